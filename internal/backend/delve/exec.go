@@ -1,0 +1,102 @@
+package delve
+
+import (
+	"errors"
+	"syscall"
+	"time"
+
+	"github.com/dap-numba/dap-numba/internal/procfs"
+)
+
+// stepExec takes a thread through an exec. If it succeeds, every trap is gone with the old image.
+func (p *process) stepExec(thread int) error {
+	before, err := p.Registers(thread)
+	if err != nil {
+		return err
+	}
+	stopReaping := p.reapOthers(thread)
+	err = p.rawStep(thread)
+	stopReaping()
+
+	if thread != p.pid && procfs.Status(p.pid, thread, "State") == "" {
+		err = p.adoptLeader() // the thread took the leader's id, which made the step fail
+	} else if err == nil {
+		after, err := p.Registers(thread)
+		if err != nil || after.PC() == before.PC()+uint64(len(syscallInstruction)) {
+			return err // the exec failed, and the old image lives on
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return p.awaitImage()
+}
+
+// reapOthers waits for the threads that an exec kills: it does not finish until their tracer has.
+func (p *process) reapOthers(survivor int) (stop func()) {
+	var doomed []int
+	for _, id := range procfs.Threads(p.pid) {
+		if id != survivor && id != p.pid {
+			doomed = append(doomed, id)
+		}
+	}
+	done, finished := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(finished)
+		for len(doomed) > 0 {
+			for _, id := range doomed {
+				_, _ = syscall.Wait4(id, nil, syscall.WALL|syscall.WNOHANG, nil)
+			}
+			select {
+			case <-done:
+				return
+			case <-time.After(time.Millisecond):
+			}
+		}
+	}()
+	return func() {
+		close(done)
+		<-finished
+	}
+}
+
+// adoptLeader brings Delve up to date after a thread other than the first called exec. Delve only
+// refreshes its threads in a stop, so give it one before any instruction runs.
+func (p *process) adoptLeader() error {
+	if _, err := syscall.Wait4(p.pid, nil, syscall.WALL, nil); err != nil {
+		return err
+	}
+	p.forgetTraps()
+	if err := syscall.Kill(p.pid, syscall.SIGTRAP); err != nil {
+		return err
+	}
+	stopAtOnce := pause{group: *p.group}
+	stopAtOnce.request()
+	if err := stopAtOnce.during(p.group.Continue); err != nil {
+		return err
+	}
+	return p.drainPauseSignal()
+}
+
+func (p *process) forgetTraps() {
+	clear(p.traps)
+	clear(p.standing)
+	clear(p.target.Breakpoints().M)
+}
+
+// awaitImage arranges a stop at the entry point of an executable that has just been loaded.
+func (p *process) awaitImage() error {
+	p.forgetTraps()
+	auxv, err := procfs.Auxv(p.pid)
+	if err != nil {
+		return err
+	}
+	if auxv[procfs.AuxEntry] == 0 {
+		return errors.New("the program is not a 64-bit executable")
+	}
+	return p.addTrap(auxv[procfs.AuxEntry], ownerEntry)
+}
+
+func (p *process) enterImage(entry uint64) error {
+	return errors.Join(p.removeTrap(entry, ownerEntry), p.plantGuards())
+}

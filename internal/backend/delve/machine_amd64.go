@@ -1,0 +1,115 @@
+package delve
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"syscall"
+	"unsafe"
+
+	"github.com/go-delve/delve/pkg/dwarf/op"
+	"github.com/go-delve/delve/pkg/proc/linutil"
+	"golang.org/x/sys/unix"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
+)
+
+const trapInstruction = 0xcc
+
+var (
+	syscallInstruction = []byte{0x0f, 0x05}
+	// The call's number, then its arguments.
+	syscallRegisters = []uint64{backend.RAX, backend.RDI, backend.RSI, backend.RDX, backend.R10, backend.R8, backend.R9}
+	guardedCalls     = []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXECVEAT}
+)
+
+// callSequence is "mov eax, number; syscall".
+func callSequence(number uint32) []byte {
+	return append(binary.LittleEndian.AppendUint32([]byte{0xb8}, number), syscallInstruction...)
+}
+
+func (p *process) Registers(id int) (backend.Registers, error) {
+	thread, ok := p.target.FindThread(id)
+	if alive, _ := p.target.Valid(); !ok || !alive {
+		return backend.Registers{}, fmt.Errorf("no thread %d", id)
+	}
+	all, err := thread.Registers()
+	if err != nil {
+		return backend.Registers{}, fmt.Errorf("cannot read the registers of thread %d: %w", id, err)
+	}
+	r := all.(*linutil.AMD64Registers).Regs
+	return backend.Registers{
+		r.Rax, r.Rdx, r.Rcx, r.Rbx, r.Rsi, r.Rdi, r.Rbp, r.Rsp,
+		r.R8, r.R9, r.R10, r.R11, r.R12, r.R13, r.R14, r.R15, r.Rip,
+	}, nil
+}
+
+// pendingCall classifies the system call that a thread's next instruction makes.
+func (p *process) pendingCall(thread int) (callKind, error) {
+	registers, err := p.Registers(thread)
+	if err != nil {
+		return callOther, err
+	}
+	var word [8]byte
+	if readable := p.ReadMemory(word[:2], registers.PC()) == nil; !readable || !bytes.HasPrefix(word[:], syscallInstruction) {
+		return callOther, nil
+	}
+	flags := registers[backend.RDI]
+	switch registers[backend.RAX] {
+	case unix.SYS_EXECVE, unix.SYS_EXECVEAT:
+		return callExec, nil
+	case unix.SYS_FORK, unix.SYS_VFORK:
+		return callNewProcess, nil
+	case unix.SYS_CLONE3:
+		_ = p.ReadMemory(word[:], flags) // with a bad pointer the call fails, whatever we take it for
+		flags = binary.LittleEndian.Uint64(word[:])
+	case unix.SYS_CLONE:
+	default:
+		return callOther, nil
+	}
+	if flags&unix.CLONE_THREAD != 0 {
+		return callNewThread, nil
+	}
+	return callNewProcess, nil
+}
+
+// inject makes the carrier run a system call. It overwrites code and registers for good.
+func (p *process) inject(call ...uint64) (uint64, error) {
+	registers, err := p.Registers(p.pid)
+	if err != nil {
+		return 0, err
+	}
+	if err := p.WriteMemory(syscallInstruction, registers.PC()); err != nil {
+		return 0, err
+	}
+	for i, value := range call {
+		if err := p.target.CurrentThread().SetReg(syscallRegisters[i], op.DwarfRegisterFromUint64(value)); err != nil {
+			return 0, err
+		}
+	}
+	if err := p.rawStep(p.pid); err != nil {
+		return 0, err
+	}
+	if registers, err = p.Registers(p.pid); err != nil {
+		return 0, err
+	}
+	const lastErrno = 4095
+	if errno := -registers[backend.RAX]; errno >= 1 && errno <= lastErrno {
+		return 0, syscall.Errno(errno)
+	}
+	return registers[backend.RAX], nil
+}
+
+// clearRestartFlag makes one of Go's own signal handlers interrupt system calls.
+func clearRestartFlag(signal syscall.Signal) error {
+	const saRestart, maskSize = 0x10000000, 8
+	var action struct{ handler, flags, restorer, mask uint64 }
+	if _, _, errno := syscall.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), 0, uintptr(unsafe.Pointer(&action)), maskSize, 0, 0); errno != 0 {
+		return errno
+	}
+	action.flags &^= saRestart
+	if _, _, errno := syscall.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+// Package delve implements package backend with Delve's native process control.
+//
+// Delve is made for Go programs. On others it needs a number of cures, which lean on exported but
+// informal parts of it, so its version is pinned and each cure has a file of its own here.
+//
+// Delve waits for any child, so a program can control one process at a time, and must not wait for
+// other children meanwhile.
+package delve
+
+import (
+	"cmp"
+	"slices"
+	"syscall"
+
+	"github.com/go-delve/delve/pkg/proc"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
+)
+
+type process struct {
+	group   *proc.TargetGroup
+	target  *proc.Target
+	pid     int
+	grouped bool // the process leads its own process group
+
+	traps map[uint64]trapOwner
+	// standing holds the threads whose arrival at an address is known, so that a trap there must
+	// not report them again.
+	standing map[int]uint64
+
+	pause    pause
+	watchdog *watchdog
+	life     life
+}
+
+func (p *process) PID() int { return p.pid }
+
+func (p *process) Continue() (backend.Stop, error) {
+	for {
+		if exit := p.life.ended(); exit != nil {
+			return backend.Stop{}, exit
+		}
+		stop, err := p.continueOnce()
+		if err != nil {
+			return backend.Stop{}, p.explain(err)
+		}
+		if stop.Interrupted || stop.NewImage || len(stop.Hits) > 0 {
+			return stop, nil
+		}
+	}
+}
+
+func (p *process) continueOnce() (stop backend.Stop, err error) {
+	hits, err := p.leaveTraps()
+	if err == nil && len(hits) == 0 {
+		hits, err = p.run()
+	}
+	if err != nil {
+		return stop, err
+	}
+	for _, hit := range hits {
+		p.standing[hit.Thread] = hit.Addr
+		owner := p.traps[hit.Addr]
+		if owner&ownerCaller != 0 {
+			stop.Hits = append(stop.Hits, hit)
+		}
+		if owner&ownerEntry != 0 {
+			stop.NewImage = true
+			if err := p.enterImage(hit.Addr); err != nil {
+				return stop, err
+			}
+		}
+	}
+	stop.Interrupted = p.pause.take()
+	return stop, nil
+}
+
+// run lets Delve resume every thread, and returns those that then stand at a trap.
+func (p *process) run() ([]backend.Hit, error) {
+	for {
+		err := p.pause.during(func() error { return p.watchdog.watch(p.group.Continue) })
+		if err == nil {
+			break
+		}
+		if !interruptedByWatchdog(err) {
+			return nil, err
+		}
+		if err := p.rewindTrapped(); err != nil {
+			return nil, err
+		}
+	}
+	var hits []backend.Hit
+	for _, thread := range p.target.ThreadList() {
+		if state := thread.Breakpoint(); state.Breakpoint != nil {
+			hits = append(hits, backend.Hit{Thread: thread.ThreadID(), Addr: state.Addr})
+			state.Clear() // leaveTraps steps off it, not Delve
+		}
+	}
+	slices.SortFunc(hits, func(a, b backend.Hit) int { return cmp.Compare(a.Thread, b.Thread) })
+	return hits, p.drainPauseSignal()
+}
+
+func (p *process) Interrupt() { p.pause.request() }
+
+func (p *process) Signal(signal syscall.Signal) error { return p.life.signal(p.pid, signal) }

@@ -1,0 +1,97 @@
+package delve
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/dap-numba/dap-numba/internal/procfs"
+)
+
+// If the last running thread exits while Delve is stopping the process, Delve waits for it for
+// ever. The watchdog recognises that wait and interrupts it with a signal.
+type watchdog struct{ pid int }
+
+const (
+	watchdogSignal = syscall.SIGUSR2
+	watchdogPeriod = 10 * time.Millisecond
+)
+
+var makeWaitInterruptible = sync.OnceValue(func() error { return clearRestartFlag(watchdogSignal) })
+
+// watch calls resume on a thread that the watchdog can signal.
+func (w *watchdog) watch(resume func() error) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	waiter := syscall.Gettid()
+	done, finished := make(chan struct{}), make(chan struct{})
+	timer := time.AfterFunc(watchdogPeriod, func() {
+		defer close(finished)
+		w.patrol(waiter, done)
+	})
+	err := resume()
+	if !timer.Stop() {
+		close(done)
+		<-finished
+	}
+	return err
+}
+
+func (w *watchdog) patrol(waiter int, done <-chan struct{}) {
+	ticker := time.NewTicker(watchdogPeriod)
+	defer ticker.Stop()
+	previous := ""
+	for {
+		current := w.stuckAt(waiter)
+		if current != "" && current == previous {
+			_ = syscall.Tgkill(os.Getpid(), waiter, watchdogSignal) // our own thread
+			current = ""
+		}
+		previous = current
+		select {
+		case <-done:
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// stuckAt identifies the wait that the waiter sleeps in, if no thread is left to end that wait.
+func (w *watchdog) stuckAt(waiter int) string {
+	stopped := func(thread int) bool { return strings.HasPrefix(procfs.Status(w.pid, thread, "State"), "t") }
+	if !stopped(w.pid) {
+		return ""
+	}
+	call, _ := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/syscall", waiter))
+	if !strings.HasPrefix(string(call), fmt.Sprintf("%d 0xffffffffffffffff ", syscall.SYS_WAIT4)) {
+		return ""
+	}
+	for _, thread := range procfs.Threads(w.pid) {
+		if !stopped(thread) {
+			return ""
+		}
+	}
+	return procfs.Status(os.Getpid(), waiter, "voluntary_ctxt_switches")
+}
+
+// Delve keeps only the text of the error.
+func interruptedByWatchdog(err error) bool {
+	return strings.Contains(err.Error(), syscall.EINTR.Error())
+}
+
+// rewindTrapped puts the threads of an abandoned stop back before their traps, to hit them again.
+func (p *process) rewindTrapped() error {
+	for _, thread := range p.target.ThreadList() {
+		if thread.SoftExc() {
+			if err := thread.SetCurrentBreakpoint(true); err != nil {
+				return err
+			}
+			thread.Breakpoint().Clear()
+		}
+	}
+	return nil
+}
