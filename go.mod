@@ -4,8 +4,10 @@ go 1.26.0
 
 require (
 	github.com/go-delve/delve v1.27.2
+	github.com/x448/float16 v0.8.4
 	go.uber.org/goleak v1.3.0
 	golang.org/x/sys v0.50.0
+	golang.org/x/text v0.40.0
 )
 
 require (

@@ -1,0 +1,51 @@
+// Package expr holds what the expression languages share. Packages python and clc are the languages.
+//
+// Expressions are evaluated here, from memory: they never run the debuggee's code.
+package expr
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// The limits on an expression.
+const (
+	MaxLength = 64 << 10
+	MaxDepth  = 200
+)
+
+// Result is an expression's value.
+type Result struct {
+	Value types.Value
+	// Path is the expression in a form that a member access or an index can follow.
+	Path string
+}
+
+// Language evaluates an expression over the variables in scope.
+type Language func(text string, variables []types.Field) (Result, error)
+
+// Available gives the reason why an operand has no value to work on, if that is so.
+func Available(operand types.Value) error {
+	if missing, ok := operand.(types.Unavailable); ok {
+		return errors.New("unavailable: " + missing.Reason)
+	}
+	return nil
+}
+
+// AsIndex converts an operand to an index.
+func AsIndex(operand types.Value) (int64, error) {
+	if err := Available(operand); err != nil {
+		return 0, err
+	}
+	integer, ok := operand.(types.Integer)
+	if !ok {
+		return 0, fmt.Errorf("an index must be an integer, not %s", operand.TypeName())
+	}
+	i, ok := integer.Int64()
+	if !ok {
+		return 0, errors.New("the index is too large")
+	}
+	return i, nil
+}

@@ -1,0 +1,112 @@
+package expr
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Kind is a class of token.
+type Kind int
+
+// The kinds of token.
+const (
+	End Kind = iota
+	Name
+	Number
+	String // with its quotes and escapes
+	Symbol
+)
+
+// Token is a word of an expression.
+type Token struct {
+	Kind Kind
+	Text string
+}
+
+var patterns = []struct {
+	kind    Kind
+	pattern *regexp.Regexp
+}{
+	{Name, regexp.MustCompile(`^[\pL\p{Nl}_][\pL\pN\pM_]*`)},
+	{Number, regexp.MustCompile(`^[0-9][0-9A-Za-z_.]*`)},
+	{String, regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)},
+	{Symbol, regexp.MustCompile(`^->`)},
+}
+
+// Tokens is a cursor over an expression, for a recursive-descent parser.
+type Tokens struct {
+	Next  Token
+	rest  string
+	depth int
+}
+
+// Scan starts reading an expression.
+func Scan(text string) (*Tokens, error) {
+	if len(text) > MaxLength {
+		return nil, fmt.Errorf("an expression is limited to %d KiB", MaxLength>>10)
+	}
+	tokens := &Tokens{rest: text}
+	tokens.Take()
+	return tokens, nil
+}
+
+// Take consumes the next token.
+func (t *Tokens) Take() Token {
+	taken := t.Next
+	t.rest = strings.TrimLeftFunc(t.rest, unicode.IsSpace)
+	t.Next = firstToken(t.rest)
+	t.rest = t.rest[len(t.Next.Text):]
+	return taken
+}
+
+func firstToken(text string) Token {
+	if text == "" {
+		return Token{}
+	}
+	for _, candidate := range patterns {
+		if match := candidate.pattern.FindString(text); match != "" {
+			return Token{candidate.kind, match}
+		}
+	}
+	_, size := utf8.DecodeRuneInString(text)
+	return Token{Symbol, text[:size]}
+}
+
+// Accept consumes the next token if it is the given symbol.
+func (t *Tokens) Accept(symbol string) bool {
+	if t.Next != (Token{Symbol, symbol}) {
+		return false
+	}
+	t.Take()
+	return true
+}
+
+// Expect consumes a symbol that must come next.
+func (t *Tokens) Expect(symbol string) error {
+	if !t.Accept(symbol) {
+		return t.Unexpected()
+	}
+	return nil
+}
+
+// Unexpected is the error for a next token that fits nowhere.
+func (t *Tokens) Unexpected() error {
+	if t.Next.Kind == End {
+		return fmt.Errorf("the expression is incomplete")
+	}
+	return fmt.Errorf("unexpected %q: expressions are limited to names, fields and integer indexes", t.Next.Text)
+}
+
+// Enter counts one level of nesting, until Leave.
+func (t *Tokens) Enter() error {
+	if t.depth++; t.depth > MaxDepth {
+		return fmt.Errorf("an expression is limited to %d levels of nesting", MaxDepth)
+	}
+	return nil
+}
+
+// Leave undoes Enter.
+func (t *Tokens) Leave() { t.depth-- }

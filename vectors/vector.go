@@ -1,0 +1,63 @@
+package vectors
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/types"
+)
+
+const coordinates = "xyzw"
+
+// Vector is a vector in memory.
+type Vector struct {
+	Type   Type
+	Memory types.Memory
+	Addr   uint64
+}
+
+// Lane requires 0 <= i < Type.Lanes.
+func (v Vector) Lane(i int) types.Value {
+	return v.Type.Element.At(v.Memory, v.Addr+uint64(i)*v.Type.Element.Size())
+}
+
+// TypeName implements types.Value.
+func (v Vector) TypeName() string { return v.Type.Name() }
+
+// Format implements types.Value.
+func (v Vector) Format(line *types.Line) {
+	line.List("(", ")", int64(v.Type.Lanes), func(i int64) { v.Lane(int(i)).Format(line) })
+}
+
+// Fields gives the lanes: x, y, z and w up to four of them, else s0 to sF.
+func (v Vector) Fields() []types.Field {
+	fields := make([]types.Field, v.Type.Lanes)
+	for i := range fields {
+		numbered := fmt.Sprintf("s%X", i)
+		name := numbered
+		if v.Type.Lanes <= len(coordinates) {
+			name = coordinates[i : i+1]
+		}
+		fields[i] = types.Field{Name: name, SortedName: numbered, Access: "." + name, Value: v.Lane(i)}
+	}
+	return fields
+}
+
+// Attribute finds a lane by its numbered name, such as s2 or Sa.
+func (v Vector) Attribute(name string) (types.Value, bool) {
+	digit, ok := strings.CutPrefix(strings.ToLower(name), "s")
+	i, err := strconv.ParseUint(digit, 16, 4)
+	if !ok || len(digit) != 1 || err != nil || int(i) >= v.Type.Lanes {
+		return nil, false
+	}
+	return v.Lane(int(i)), true
+}
+
+// Index implements types.Indexer, for the compilers' extension v[i].
+func (v Vector) Index(i int64) (types.Value, error) {
+	if i < 0 || i >= int64(v.Type.Lanes) {
+		return nil, fmt.Errorf("a %s has no lane %d", v.TypeName(), i)
+	}
+	return v.Lane(int(i)), nil
+}
