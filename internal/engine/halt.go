@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// Reason is why the program stopped, in the protocol's words.
+type Reason string
+
+// The reasons.
+const (
+	ReasonBreakpoint Reason = "breakpoint"
+	ReasonFunction   Reason = "function breakpoint"
+	ReasonStep       Reason = "step"
+	ReasonPause      Reason = "pause"
+	ReasonEntry      Reason = "entry"
+)
+
+// Stop is a halt that the user is to see.
+type Stop struct {
+	Thread      int
+	Reason      Reason
+	Breakpoints []int // the ids of those that were hit
+}
+
+// Halt is the process coming to rest, for whatever reason.
+type Halt struct {
+	stop backend.Stop
+	err  error
+}
+
+// Halts delivers what must be passed to Handle.
+func (e *Engine) Halts() <-chan Halt { return e.halts }
+
+func (e *Engine) resume() {
+	e.syncTraps()
+	e.state, e.memory = Running, nil
+	go func(process backend.Process) {
+		stop, err := process.Continue()
+		e.halts <- Halt{stop, err}
+	}(e.process)
+}
+
+// Handle deals with a halt.
+func (e *Engine) Handle(halt Halt) {
+	e.state = Stopped
+	e.passOnNotices()
+	if halt.err != nil {
+		e.end(halt.err)
+		return
+	}
+	e.memory = types.NewCache(e.process)
+	if halt.stop.NewImage {
+		e.loadImage()
+	}
+	for _, hit := range halt.stop.Hits {
+		e.applyChange(e.index.Update(hit.Addr))
+		if stop, ok := e.examine(hit); ok {
+			e.queued = append(e.queued, stop)
+		}
+	}
+	// The thread being stepped comes first. A pause cannot be shown until there is an index.
+	if e.step != nil {
+		if i := slices.IndexFunc(e.queued, func(stop Stop) bool { return stop.Thread == e.step.thread }); i > 0 {
+			e.queued[0], e.queued[i] = e.queued[i], e.queued[0]
+		}
+	}
+	if e.pauseWanted && len(e.queued) == 0 && e.index != nil {
+		e.queued = append(e.queued, Stop{Thread: e.busiestThread(), Reason: ReasonPause})
+	}
+	e.proceed()
+}
+
+// proceed reports the next queued stop that still holds, or else resumes.
+func (e *Engine) proceed() {
+	for len(e.queued) > 0 {
+		stop := e.queued[0]
+		e.queued = e.queued[1:]
+		if len(stop.Breakpoints) == 0 || slices.ContainsFunc(stop.Breakpoints, e.breakpoints.has) {
+			e.pauseWanted = false
+			e.setStep(nil)
+			e.refreshThreads()
+			e.listener.Stopped(stop)
+			return
+		}
+	}
+	e.resume()
+}
+
+// examine decides whether a hit is a stop.
+func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
+	stop := Stop{Thread: hit.Thread}
+	if e.terminating {
+		return stop, false
+	}
+	if found := e.breakpoints.at(hit.Addr); len(found) > 0 {
+		if top, ok := e.topFrame(hit.Thread); ok && !top.Between {
+			stop.Reason = ReasonFunction
+			for _, breakpoint := range found {
+				stop.Breakpoints = append(stop.Breakpoints, breakpoint.ID)
+				if breakpoint.Function == "" {
+					stop.Reason = ReasonBreakpoint
+				}
+			}
+			return stop, true
+		}
+	}
+	if e.step != nil {
+		stop.Reason = e.step.reason
+		return stop, e.stepEnds(hit)
+	}
+	return stop, false
+}
+
+func (e *Engine) passOnNotices() {
+	for _, runtime := range e.runtimes {
+		for _, notice := range runtime.Notices() {
+			e.listener.Notice(notice)
+		}
+	}
+}
+
+func (e *Engine) end(err error) {
+	exit, ok := errors.AsType[*backend.Exit](err)
+	if !ok {
+		e.noticef("The debugger lost control of the program, and ended it: %v", err)
+		_ = e.Close() // nothing more can be done about it
+	}
+	e.state = Ended
+	e.reviewBreakpoints()
+	e.setThreads(nil)
+	e.listener.Ended(exit)
+}

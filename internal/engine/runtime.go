@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"github.com/dap-numba/dap-numba/internal/expr"
+	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/symbols"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// Runtime is a source of debuggable code, such as Numba or an OpenCL implementation.
+//
+// Source files are given to a runtime by their real paths (launch.Paths.Real).
+type Runtime interface {
+	// Prepare adjusts the launch. It is called first.
+	Prepare(plan *launch.Plan) error
+	// Expect names the files that have breakpoints, each time that they change.
+	Expect(files []string) error
+	// Claim gives the code of a new module, or nil to leave it to the next runtime.
+	Claim(module *symbols.Module) Code
+	// Explain says why a line has no code so far, or gives "" for a file that is not the runtime's.
+	// If the program has ended, the line never will have any.
+	Explain(file string, line int, ended bool) string
+	// Notices gives what the user should be told, since the last call.
+	Notices() []string
+}
+
+// Code is a module as its runtime understands it. Only Frames may read the process.
+type Code interface {
+	// Line finds where to stop for a line, which it may move down to one that has code.
+	Line(file string, line int) []Site
+	// Function finds where the functions with a name begin.
+	Function(name string) []Site
+	// Entries gives the addresses at which a step can enter the user's functions.
+	Entries() []uint64
+	// Steps gives the addresses at which a step can end in the function around an address.
+	Steps(addr uint64) []uint64
+	// Frames gives the calls that a machine frame stands for, innermost first; none if it is unknown.
+	Frames(machine *symbols.Frame, mem types.Memory) []Frame
+}
+
+// Site is a place to stop.
+type Site struct {
+	Addr uint64
+	File string
+	Line int
+}
+
+// Frame is a call as the user sees it.
+type Frame struct {
+	Name string
+	// File is empty unless this is the user's code. Only there do steps end.
+	File string
+	Line int
+
+	// Scopes is nil for a frame with no variables. The first scope is Locals.
+	Scopes   func() []Scope
+	Language expr.Language
+
+	// LineEvents means that each of the code's Steps is a new visit to its line. Otherwise a step
+	// goes on until the line changes.
+	LineEvents bool
+	// Task, if set, tells apart the activities that take turns in one machine frame. A step stays
+	// with its own.
+	Task string
+	// Between means that the frame is doing no task's work, so nothing stops in it.
+	Between bool
+
+	// The engine fills these in.
+	Machine *symbols.Frame
+	depth   int // how many calls of the same machine frame are outside this one
+}
+
+// Scope is a set of variables. An earlier scope's names hide a later one's.
+type Scope struct {
+	Name      string
+	Variables []types.Field
+}

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
+)
+
+// StepKind is a way to step.
+type StepKind int
+
+// The kinds of step.
+const (
+	StepOver StepKind = iota
+	StepIn
+	StepOut
+)
+
+// A step never runs instruction by instruction. It plants traps wherever it might end, lets every
+// thread run, and judges each hit by the frame that it is in.
+type step struct {
+	kind   StepKind
+	reason Reason
+	thread int // 0 for any
+
+	// from is the user's frame that the step is in. Without one, it waits for a function's entry.
+	from  *Frame
+	sites []uint64
+	// leave is the return address to watch: it counts once the stack pointer has reached leaveSP.
+	leave, leaveSP uint64
+}
+
+// Step prepares a step of a stopped thread, which Continue then runs.
+func (e *Engine) Step(thread int, kind StepKind) error {
+	registers, err := e.process.Registers(thread)
+	if err != nil {
+		return err
+	}
+	s := &step{kind: kind, reason: ReasonStep, thread: thread}
+	if !e.aim(s, false) {
+		s.kind = StepIn
+	}
+	e.setStep(s)
+	// A paused thread may stand just before a trap that is about to be planted.
+	if pc := registers.PC(); slices.Contains(s.sites, pc) && !e.traps.planted[pc] && s.from.LineEvents {
+		return e.process.Step(thread)
+	}
+	return nil
+}
+
+func (e *Engine) setStep(s *step) {
+	e.traps.stale = e.traps.stale || e.step != nil || s != nil
+	e.step = s
+}
+
+// aim sets the step's traps from the thread's innermost user frame, if it has one.
+func (e *Engine) aim(s *step, inCall bool) bool {
+	s.from, s.sites, s.leave = nil, nil, 0
+	e.traps.stale = true
+	var inner Frame
+	for frame := range e.frames(s.thread, inCall) {
+		switch {
+		case s.from == nil && frame.File != "":
+			s.from = &frame
+			if s.kind != StepOut || frame.depth > 0 {
+				s.sites = e.code[frame.Machine.Module].Steps(frame.Machine.Position())
+			}
+		case s.from == nil || frame.Machine == s.from.Machine:
+		case s.kind != StepOut || frame.File != "":
+			s.leave, s.leaveSP = frame.Machine.PC(), inner.Machine.CFA
+			return true
+		}
+		inner = frame
+	}
+	return s.from != nil
+}
+
+func (e *Engine) stepTraps() iter.Seq[uint64] {
+	var traps []uint64
+	if s := e.step; s != nil {
+		traps = slices.Clone(s.sites)
+		if s.leave != 0 {
+			traps = append(traps, s.leave)
+		}
+		if s.kind == StepIn {
+			for _, code := range e.code {
+				traps = append(traps, code.Entries()...)
+			}
+		}
+	}
+	return slices.Values(traps)
+}
+
+// stepEnds judges a hit.
+func (e *Engine) stepEnds(hit backend.Hit) bool {
+	s := e.step
+	if s.thread != 0 && s.thread != hit.Thread {
+		return false
+	}
+	if registers, err := e.process.Registers(hit.Thread); err == nil && hit.Addr == s.leave && registers.SP() >= s.leaveSP {
+		if s.kind == StepOut {
+			return true
+		}
+		if !e.aim(s, true) { // out of the user's outermost frame
+			e.setStep(nil)
+			return false
+		}
+	}
+	top, ok := e.topFrame(hit.Thread)
+	if !ok || top.File == "" || top.Between {
+		return false
+	}
+	if s.from == nil || top.Machine.CFA < s.from.Machine.CFA {
+		return s.kind == StepIn && slices.Contains(e.code[top.Machine.Module].Entries(), hit.Addr)
+	}
+	return slices.Contains(s.sites, hit.Addr) && s.endsIn(top)
+}
+
+// endsIn judges a site of the stepped function, in the step's own machine frame or an outer one.
+func (s *step) endsIn(top Frame) bool {
+	from := s.from
+	switch {
+	case top.Machine.CFA > from.Machine.CFA: // after a longjmp
+		return true
+	case top.Task != from.Task && from.Task != "":
+		return false
+	case top.depth != from.depth:
+		return top.depth < from.depth || s.kind == StepIn
+	case s.kind == StepOut:
+		return false
+	}
+	return top.LineEvents || top.Line != from.Line || top.File != from.File
+}

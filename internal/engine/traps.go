@@ -1,0 +1,43 @@
+package engine
+
+// trapSet is what the process holds. It is brought into line with what is wanted just before the
+// process resumes, so that one step after another costs no writes.
+type trapSet struct {
+	planted map[uint64]bool
+	stale   bool
+}
+
+func (e *Engine) syncTraps() {
+	if !e.traps.stale || e.index == nil {
+		return
+	}
+	wanted := map[uint64]bool{}
+	for addr := range e.index.Hooks() {
+		wanted[addr] = true
+	}
+	if !e.terminating {
+		for addr := range e.breakpoints.addresses() {
+			wanted[addr] = true
+		}
+		for addr := range e.stepTraps() {
+			wanted[addr] = true
+		}
+	}
+	var failure error
+	for addr := range e.traps.planted {
+		if !wanted[addr] {
+			_ = e.process.ClearTrap(addr) // a trap that stays is only passed over
+		}
+	}
+	for addr := range wanted {
+		if !e.traps.planted[addr] {
+			if err := e.process.SetTrap(addr); err != nil {
+				failure = err
+			}
+		}
+	}
+	if failure != nil {
+		e.noticef("A breakpoint or step may be missed: %v", failure)
+	}
+	e.traps = trapSet{planted: wanted}
+}

@@ -1,0 +1,129 @@
+// Package launch turns a launch request into a process to start: it checks the arguments, finds the
+// interpreter, and provides the environment and the streams.
+package launch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// The values of Arguments.Parallel.
+const (
+	Serial  = "serial"
+	Threads = "threads"
+)
+
+// Arguments are the keys of a launch request.
+type Arguments struct {
+	Program      string             `json:"program,omitempty"`
+	Module       string             `json:"module,omitempty"`
+	Python       Words              `json:"python,omitempty"`
+	Args         []string           `json:"args,omitempty"`
+	Cwd          string             `json:"cwd,omitempty"`
+	Env          map[string]*string `json:"env,omitempty"` // null removes a variable
+	EnvFile      string             `json:"envFile,omitempty"`
+	StopOnEntry  bool               `json:"stopOnEntry"`
+	NoDebug      bool               `json:"noDebug"`
+	Console      string             `json:"console,omitempty"`
+	JustMyCode   bool               `json:"justMyCode"`
+	BoundsCheck  bool               `json:"boundsCheck"`
+	Parallel     string             `json:"parallel"`
+	PathMappings []PathMapping      `json:"pathMappings,omitempty"`
+}
+
+// Defaults gives the arguments of a request with no keys.
+func Defaults() Arguments { return Arguments{JustMyCode: true, BoundsCheck: true, Parallel: Serial} }
+
+// Words is a command: in JSON, one string or an array of them.
+type Words []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (w *Words) UnmarshalJSON(data []byte) error {
+	var word string
+	if json.Unmarshal(data, &word) != nil {
+		return json.Unmarshal(data, (*[]string)(w))
+	}
+	if word != "" {
+		*w = Words{word}
+	}
+	return nil
+}
+
+// Parse reads a request's arguments. The warnings are about keys that it ignores.
+func Parse(raw json.RawMessage) (arguments Arguments, warnings []string, err error) {
+	var given map[string]json.RawMessage
+	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
+		return arguments, nil, errors.New("the launch arguments must be an object")
+	}
+	arguments = Defaults()
+	fields := map[string]any{}
+	for field, value := range reflect.ValueOf(&arguments).Elem().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		fields[key] = value.Addr().Interface()
+	}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if field, known := fields[key]; !known {
+			if meant := nearMiss(key, slices.Sorted(maps.Keys(fields))); meant != "" {
+				warnings = append(warnings, fmt.Sprintf("The launch key %q is ignored. Did you mean %q?", key, meant))
+			}
+		} else if json.Unmarshal(given[key], field) != nil {
+			return arguments, nil, fmt.Errorf("the launch key %q must be %s, not %.80s", key, describe(field), given[key])
+		}
+	}
+	if arguments.Console != "" && arguments.Console != "internalConsole" {
+		warnings = append(warnings, fmt.Sprintf("\"console\": %q is not supported. The program writes to the debug console, "+
+			"and its standard input is empty.", arguments.Console))
+	}
+	return arguments, warnings, arguments.check()
+}
+
+func (a Arguments) check() error {
+	switch {
+	case a.Program == "" && a.Module == "":
+		return errors.New(`the launch arguments need a "program" or a "module"`)
+	case a.Program != "" && a.Module != "":
+		return errors.New(`the launch arguments cannot have both a "program" and a "module"`)
+	case a.Parallel != Serial && a.Parallel != Threads:
+		return fmt.Errorf(`"parallel" must be %q or %q, not %q`, Serial, Threads, a.Parallel)
+	}
+	return nil
+}
+
+func describe(field any) string {
+	switch field.(type) {
+	case *bool:
+		return "true or false"
+	case *Words:
+		return "a string or an array of strings"
+	case *[]string:
+		return "an array of strings"
+	case *map[string]*string:
+		return "an object whose values are strings"
+	case *[]PathMapping:
+		return "an array of objects with a localRoot and a remoteRoot"
+	}
+	return "a string"
+}
+
+// nearMiss finds the known key that an unknown one is probably a slip for. Editors add keys of their
+// own, so a mere resemblance does not count.
+func nearMiss(key string, known []string) string {
+	const longKey = 6
+	for _, candidate := range known {
+		allowed := 1
+		if len(candidate) >= longKey {
+			allowed = 2
+		}
+		if len(key) <= 2*len(candidate) && levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(candidate)) <= allowed {
+			return candidate
+		}
+	}
+	return ""
+}

@@ -1,0 +1,133 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
+)
+
+// Plan is a checked launch. Runtimes may add to its environment before the process starts.
+type Plan struct {
+	Arguments
+	Environment Environment
+	Paths       *Paths
+	// Dir is the program's working directory.
+	Dir string
+	// ProgramPath is the script or the executable; empty for a module.
+	ProgramPath string
+	IsPython    bool
+	// TempDir is private to this session, and is removed by Close.
+	TempDir string
+
+	argv []string
+}
+
+// NewPlan checks that the program can be started.
+func NewPlan(arguments Arguments) (*Plan, error) {
+	plan := &Plan{Arguments: arguments, Paths: NewPaths(arguments.PathMappings)}
+	if err := plan.locate(); err != nil {
+		return nil, err
+	}
+	var err error
+	if plan.Environment, err = environmentFor(arguments, plan.Dir); err != nil {
+		return nil, err
+	}
+	if err := plan.chooseCommand(); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(append(plan.Environment.List(), plan.argv...), func(text string) bool { return strings.Contains(text, "\x00") }) {
+		return nil, errors.New("an argument or environment variable contains a zero byte")
+	}
+	if plan.TempDir, err = os.MkdirTemp("", "dap-numba-"); err == nil {
+		plan.TempDir, err = filepath.Abs(plan.TempDir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
+	}
+	return plan, nil
+}
+
+// locate settles the working directory and the program's path.
+func (p *Plan) locate() (err error) {
+	if p.Dir, err = filepath.Abs(p.Paths.ToDebuggee(p.Cwd)); err != nil {
+		return err
+	}
+	if info, err := os.Stat(p.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("the working directory %s does not exist", p.Dir)
+	}
+	if p.Program == "" {
+		return nil
+	}
+	p.Program = p.Paths.ToDebuggee(p.Program)
+	p.ProgramPath = within(p.Dir, p.Program)
+	if _, err := os.Stat(p.ProgramPath); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the program %s does not exist", p.ProgramPath)
+	} else if err != nil {
+		return fmt.Errorf("cannot open the program: %w", err)
+	}
+	if p.Cwd == "" { // as in debugpy
+		p.Dir, p.Program = filepath.Dir(p.ProgramPath), p.ProgramPath
+	}
+	return nil
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func (p *Plan) chooseCommand() error {
+	target := []string{p.Program}
+	if p.Module != "" {
+		target = []string{"-m", p.Module}
+	} else if isExecutableImage(p.ProgramPath) {
+		if !canExecute(p.ProgramPath) {
+			return fmt.Errorf("the program %s is not executable: chmod +x it", p.ProgramPath)
+		}
+		p.argv = append(target, p.Args...)
+		return nil
+	} else if language, ok := compiledSources[filepath.Ext(p.Program)]; ok {
+		return fmt.Errorf("%s is %s source: launch the program that runs it", p.Program, language)
+	}
+	python, err := p.findPython()
+	if err != nil {
+		return err
+	}
+	p.IsPython, p.argv = true, slices.Concat(python, target, p.Args)
+	return nil
+}
+
+var compiledSources = map[string]string{".c": "C", ".cc": "C++", ".cpp": "C++", ".cl": "OpenCL"}
+
+func isExecutableImage(path string) bool {
+	const magic = "\x7fELF"
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it might be a FIFO
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start := make([]byte, len(magic))
+	_, err = file.ReadAt(start, 0)
+	return err == nil && string(start) == magic
+}
+
+// Name is what to call the process.
+func (p *Plan) Name() string { return cmp.Or(p.ProgramPath, p.Module) }
+
+// Command describes the process, apart from its streams.
+func (p *Plan) Command() backend.Command {
+	return backend.Command{Path: within(p.Dir, p.argv[0]), Args: p.argv, Env: p.Environment.List(), Dir: p.Dir}
+}
+
+// Close removes the temporary directory.
+func (p *Plan) Close() error { return os.RemoveAll(p.TempDir) }

@@ -1,0 +1,71 @@
+package symbols
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"strings"
+
+	"github.com/go-delve/delve/pkg/dwarf/frame"
+
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// frameTable is a module's call frame information.
+type frameTable struct {
+	entries frame.FrameDescriptionEntries
+	rules   map[uint64]*frameRule // by address, since a stop usually shares its callers with the last
+}
+
+// frameRule says how to find the caller's registers from one address.
+type frameRule struct {
+	cfa       frame.DWRule
+	registers map[uint64]frame.DWRule
+	// signal marks the kernel's frame under a signal handler, whose caller made no call.
+	signal bool
+}
+
+// ruleAt gives nil where there is no usable rule.
+func (m *Module) ruleAt(mem types.Memory, addr uint64) (rule *frameRule) {
+	defer func() {
+		if recover() != nil { // Delve's parser panics on malformed input
+			rule = nil
+		}
+	}()
+	if m.frames == nil {
+		m.frames = &frameTable{rules: map[uint64]*frameRule{}}
+		m.frames.entries = m.readCallFrames(mem)
+	}
+	if rule, ok := m.frames.rules[addr]; ok {
+		return rule
+	}
+	if entry, err := m.frames.entries.FDEForPC(addr); err == nil {
+		if context, err := entry.EstablishFrame(addr); err == nil {
+			rule = &frameRule{context.CFA, context.Regs, strings.Contains(entry.CIE.Augmentation, "S")}
+		}
+	}
+	const maxRules = 1 << 14
+	if len(m.frames.rules) >= maxRules {
+		clear(m.frames.rules)
+	}
+	m.frames.rules[addr] = rule
+	return rule
+}
+
+func (m *Module) readCallFrames(mem types.Memory) (entries frame.FrameDescriptionEntries) {
+	add := func(data []byte, ehFrameAddr uint64) {
+		if parsed, err := frame.Parse(data, binary.LittleEndian, m.bias, 8, ehFrameAddr); err == nil {
+			entries = entries.Append(parsed)
+		}
+	}
+	if section := m.file.Section(".eh_frame"); section != nil {
+		data := sectionData(section)
+		// A JIT object is announced before it is relocated, so only the loaded copy has addresses.
+		if m.file.Type != elf.ET_REL || mem.ReadMemory(data, section.Addr) == nil {
+			add(data, section.Addr)
+		}
+	}
+	if data := m.relocated(".debug_frame"); data != nil {
+		add(data, 0)
+	}
+	return entries
+}

@@ -1,0 +1,90 @@
+package symbols
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// A JIT compiler announces each object through the GDB JIT interface: it links an entry into a
+// descriptor, then calls an empty function. Each copy of LLVM in the process has its own pair.
+
+const (
+	jitRegister  = 1
+	maxJITObject = 1 << 30
+)
+
+func (x *Index) watchJIT(module *Module) {
+	if !strings.Contains(strings.ToLower(filepath.Base(module.Path)), "llvm") {
+		return
+	}
+	found := module.Lookup("__jit_debug_register_code", "__jit_debug_descriptor")
+	if !slices.Contains(found, 0) {
+		x.hooks[found[0]] = func() Change { return x.readJITEvent(found[1]) }
+	}
+}
+
+func (x *Index) readJITEvent(descriptor uint64) (change Change) {
+	header, err := types.ReadWords(x.mem, descriptor, 2) // version and action, then the entry
+	if err != nil {
+		return change
+	}
+	entry := uint64(header[1])
+	if module := x.jitObjects[entry]; module != nil {
+		change.Removed = append(change.Removed, module)
+		delete(x.jitObjects, entry)
+	}
+	if header[0]>>32 != jitRegister {
+		return change
+	}
+	words, err := types.ReadWords(x.mem, entry, 4) // next, previous, the object, its size
+	if err != nil || uint64(words[3]) > maxJITObject {
+		return change
+	}
+	if file, err := x.elfInMemory(uint64(words[2]), uint64(words[3])); err == nil {
+		x.jitObjects[entry] = newJITModule(file)
+		change.Added = append(change.Added, x.jitObjects[entry])
+	}
+	return change
+}
+
+// newJITModule takes a relocatable object whose section headers hold load addresses. The object
+// stays in the process; only its debug information is copied, to be at hand while the process runs.
+func newJITModule(file *elf.File) *Module {
+	m := newModule(file, 0)
+	for _, section := range file.Sections {
+		if section.Flags&elf.SHF_EXECINSTR != 0 && section.Addr != 0 && section.Size > 0 {
+			m.code = append(m.code, Range{section.Addr, section.Addr + section.Size})
+		}
+	}
+	debug := loadDebug(m.relocated, 0)
+	m.debug = func() *Debug { return debug }
+	return m
+}
+
+// relocated gives a debug section with its relocations applied. Package debug/elf would apply them
+// without the load addresses.
+func (m *Module) relocated(name string) []byte {
+	data := m.section(name)
+	relocations := m.section(".rela" + name)
+	if relocations == nil {
+		return data
+	}
+	table, _ := m.symbolTable()
+	symbols, order := sectionData(table), binary.LittleEndian
+	const relocationSize = 24
+	for ; len(relocations) >= relocationSize; relocations = relocations[relocationSize:] {
+		offset, info, addend := order.Uint64(relocations), order.Uint64(relocations[8:]), order.Uint64(relocations[16:])
+		at, size := uint64(elf.R_SYM64(info))*elf.Sym64Size, absoluteRelocationSize(elf.R_TYPE64(info))
+		if at+elf.Sym64Size > uint64(len(symbols)) || offset > uint64(len(data)) {
+			return nil
+		}
+		value := m.address(decodeSymbol(symbols[at:])) + addend
+		copy(data[offset:], order.AppendUint64(nil, value)[:size])
+	}
+	return data
+}

@@ -1,0 +1,142 @@
+package symbols
+
+import (
+	"debug/elf"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// The dynamic loader lists its libraries from a struct r_debug (link.h), and calls a function named
+// there around each change.
+
+// linkEntry identifies a loaded library. The loader may reuse an entry's memory for another.
+type linkEntry struct{ bias, name, dynamic uint64 }
+
+const maxLibraries = 1 << 16
+
+// memoryReader presents the process's memory as a file.
+type memoryReader struct{ mem types.Memory }
+
+func (r memoryReader) ReadAt(buf []byte, addr int64) (int, error) {
+	if err := r.mem.ReadMemory(buf, uint64(addr)); err != nil {
+		return 0, err
+	}
+	return len(buf), nil
+}
+
+func (x *Index) elfInMemory(addr, size uint64) (*elf.File, error) {
+	return elf.NewFile(io.NewSectionReader(memoryReader{x.mem}, int64(addr), int64(size)))
+}
+
+func (x *Index) loadImage() (Change, error) {
+	auxv, err := procfs.Auxv(x.pid)
+	if err != nil {
+		return Change{}, err
+	}
+	file, handle, err := openELF(fmt.Sprintf("/proc/%d/exe", x.pid))
+	if err != nil {
+		return Change{}, err
+	}
+	executable := newModule(file, auxv[procfs.AuxEntry]-file.Entry)
+	executable.closer = handle
+	executable.Path, _ = procfs.Executable(x.pid)
+	change := Change{Added: []*Module{executable}}
+
+	const vdsoSize = 1 << 20 // more than enough
+	if vdso, err := x.elfInMemory(auxv[procfs.AuxVDSO], vdsoSize); err == nil {
+		change.Added = append(change.Added, newModule(vdso, auxv[procfs.AuxVDSO]))
+	}
+	if debug := x.loaderState(executable); debug != 0 {
+		const hookOffset = 16
+		hook, err := types.ReadUint(x.mem, debug+hookOffset, 8)
+		if err != nil {
+			return change, err
+		}
+		x.hooks[hook] = func() Change { return x.rereadLibraries(debug) }
+		change.Added = append(change.Added, x.rereadLibraries(debug).Added...)
+	}
+	return change, nil
+}
+
+// loaderState finds r_debug through the executable's DT_DEBUG entry. A static executable has none.
+func (x *Index) loaderState(executable *Module) uint64 {
+	for _, segment := range executable.file.Progs {
+		if segment.Type != elf.PT_DYNAMIC {
+			continue
+		}
+		words, _ := types.ReadWords(x.mem, executable.bias+segment.Vaddr, int(min(segment.Filesz/8, 1<<16)))
+		for ; len(words) >= 2; words = words[2:] {
+			if elf.DynTag(words[0]) == elf.DT_DEBUG {
+				return uint64(words[1])
+			}
+		}
+	}
+	return 0
+}
+
+func (x *Index) rereadLibraries(debug uint64) (change Change) {
+	state, err := types.ReadWords(x.mem, debug, 4) // version, first entry, hook, state
+	if changing := err != nil || int32(state[3]) != 0; changing {
+		return change
+	}
+	mem := types.NewCache(x.mem)
+	present := map[linkEntry]bool{}
+	for next, count := uint64(state[1]), 0; next != 0 && count < maxLibraries; count++ {
+		words, err := types.ReadWords(mem, next, 4)
+		if err != nil {
+			return change
+		}
+		entry := linkEntry{uint64(words[0]), uint64(words[1]), uint64(words[2])}
+		next, present[entry] = uint64(words[3]), true
+		if _, known := x.libraries[entry]; known {
+			continue
+		}
+		if x.libraries[entry] = x.openLibrary(mem, entry); x.libraries[entry] != nil {
+			change.Added = append(change.Added, x.libraries[entry])
+		}
+	}
+	for entry, module := range x.libraries {
+		if !present[entry] {
+			delete(x.libraries, entry)
+			if module != nil {
+				change.Removed = append(change.Removed, module)
+			}
+		}
+	}
+	return change
+}
+
+// openLibrary gives nil for an entry with no file, such as the executable's own or the vDSO's.
+func (x *Index) openLibrary(mem types.Memory, entry linkEntry) *Module {
+	const longestPath = 4096
+	var name []byte
+	for len(name) < longestPath {
+		next, err := types.ReadUint(mem, entry.name+uint64(len(name)), 1)
+		if err != nil || next == 0 {
+			break
+		}
+		name = append(name, byte(next))
+	}
+	path := string(name)
+	if path == "" {
+		return nil
+	}
+	if !filepath.IsAbs(path) {
+		path = fmt.Sprintf("/proc/%d/cwd/%s", x.pid, path)
+	}
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil
+	}
+	file, handle, err := openELF(path)
+	if err != nil {
+		return nil
+	}
+	module := newModule(file, entry.bias)
+	module.Path, module.closer = path, handle
+	return module
+}
