@@ -17,13 +17,14 @@ func (t FloatType) At(mem Memory, addr uint64) Value {
 	if err != nil {
 		return Unavailablef(t, "%v", err)
 	}
+	place := Place{mem, addr}
 	switch t.Bytes {
 	case 2:
-		return Float{t, float64(float16.Frombits(uint16(bits)).Float32())}
+		return Float{t, float64(float16.Frombits(uint16(bits)).Float32()), place}
 	case 4:
-		return Float{t, float64(math.Float32frombits(uint32(bits)))}
+		return Float{t, float64(math.Float32frombits(uint32(bits))), place}
 	case 8:
-		return Float{t, math.Float64frombits(bits)}
+		return Float{t, math.Float64frombits(bits), place}
 	}
 	return Unavailablef(t, "floats of %d bytes are not supported", t.Bytes)
 }
@@ -32,6 +33,38 @@ func (t FloatType) At(mem Memory, addr uint64) Value {
 type Float struct {
 	Type   FloatType
 	Number float64
+	Place  Place
+}
+
+// NewFloat makes a 64-bit value.
+func NewFloat(typeName string, number float64) Float {
+	return Float{Type: FloatType{Layout{typeName, 8}}, Number: number}
+}
+
+// Float64 implements Real.
+func (v Float) Float64() float64 { return v.Number }
+
+// Bits rounds a number to the type.
+func (t FloatType) Bits(number float64) uint64 {
+	switch t.Bytes {
+	case 2:
+		return uint64(float16.Fromfloat32(float32(number)).Bits())
+	case 4:
+		return uint64(math.Float32bits(float32(number)))
+	}
+	return math.Float64bits(number)
+}
+
+// Assign implements Assignable.
+func (v Float) Assign(value Value) (Value, error) {
+	number, ok := value.(Real)
+	if !ok {
+		return nil, CannotHold(v, value)
+	}
+	if err := v.Place.WriteUint(v.Type.Bits(number.Float64()), min(v.Type.Bytes, 8)); err != nil {
+		return nil, err
+	}
+	return v.Type.At(v.Place.Memory, v.Place.Addr), nil
 }
 
 // TypeName implements Value.

@@ -43,14 +43,17 @@ func Summary(value Value, style Style) string {
 
 func (l *Line) full() bool { return len(l.text)+l.kept > l.Width }
 
-// Text appends text. Control characters, which may come from the debuggee, are replaced.
-func (l *Line) Text(text string) {
-	l.text = append(l.text, []rune(strings.Map(func(r rune) rune {
+// Text appends text, made Printable.
+func (l *Line) Text(text string) { l.text = append(l.text, []rune(Printable(text))...) }
+
+// Printable replaces control characters, which may come from the debuggee.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text))...)
+	}, text)
 }
 
 // List writes as many of count comma-separated items as fit.

@@ -53,12 +53,26 @@ func (b Bytes) ReadMemory(buf []byte, addr uint64) error {
 	return nil
 }
 
+// Overlay is a Memory in which some bytes stand in front of the rest.
+type Overlay struct {
+	Top  Bytes
+	Rest Memory
+}
+
+// ReadMemory implements Memory.
+func (o Overlay) ReadMemory(buf []byte, addr uint64) error {
+	if addr-o.Top.Base < uint64(len(o.Top.Data)) {
+		return o.Top.ReadMemory(buf, addr)
+	}
+	return o.Rest.ReadMemory(buf, addr)
+}
+
 const (
 	pageSize       = 4096
 	maxCachedPages = 1024
 )
 
-// Cache serves small reads from whole pages. It is valid until the memory changes, and is not safe
+// Cache serves small reads from whole pages. It is valid until the program runs, and is not safe
 // for concurrent use.
 type Cache struct {
 	mem   Memory
@@ -67,6 +81,12 @@ type Cache struct {
 
 // NewCache makes an empty cache.
 func NewCache(mem Memory) *Cache { return &Cache{mem, map[uint64]*[pageSize]byte{}} }
+
+// WriteMemory implements Writer.
+func (c *Cache) WriteMemory(data []byte, addr uint64) error {
+	clear(c.pages)
+	return Place{c.mem, addr}.Write(data)
+}
 
 // ReadMemory implements Memory.
 func (c *Cache) ReadMemory(buf []byte, addr uint64) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -97,8 +98,7 @@ func (n Node) Children(client Client, page Page) ([]Node, error) {
 		rows = n.rangeRows(items)
 	} else {
 		for i := items.start; i < items.end; i++ {
-			name := "[" + strconv.FormatInt(i, 10) + "]"
-			rows = append(rows, Node{name, items.whole.Item(i), n.extend(name)})
+			rows = append(rows, n.itemRow(items.whole, i))
 		}
 	}
 	for _, field := range fields {
@@ -107,11 +107,47 @@ func (n Node) Children(client Client, page Page) ([]Node, error) {
 	return rows, nil
 }
 
+// Child finds a row by the name that Children gave it.
+func (n Node) Child(client Client, name string) (Node, bool) {
+	items := n.items()
+	if _, isLabelled := items.whole.(Labelled); !isLabelled {
+		i, err := strconv.ParseInt(strings.Trim(name, "[]"), 10, 64)
+		if err == nil && name == IndexName(i) && items.start <= i && i < items.end {
+			return n.itemRow(items.whole, i), true
+		}
+		items = span{}
+	}
+	for _, field := range n.fields() {
+		if row := n.fieldRow(client, field); row.Name == name {
+			return row, true
+		}
+	}
+	for i := items.start; i < items.end; i++ {
+		if row := n.itemRow(items.whole, i); row.Name == name {
+			return row, true
+		}
+	}
+	return Node{}, false
+}
+
 func (n Node) extend(access string) string {
 	if _, isGroup := n.Value.(Group); access == "" || n.path == "" && !isGroup {
 		return ""
 	}
 	return n.path + access
+}
+
+// IndexName is the name of a sequence's item.
+func IndexName(i int64) string { return "[" + strconv.FormatInt(i, 10) + "]" }
+
+func (n Node) itemRow(whole Sequence, i int64) Node {
+	row := Node{IndexName(i), whole.Item(i), n.extend(IndexName(i))}
+	if labelled, ok := whole.(Labelled); ok {
+		if row.Name, row.path = labelled.Label(i, n.path); n.path == "" {
+			row.path = ""
+		}
+	}
+	return row
 }
 
 func (n Node) fieldRow(client Client, field Field) Node {

@@ -31,6 +31,12 @@ type Sequence interface {
 	Item(i int64) Value
 }
 
+// Labelled is a Sequence whose items are not reached by their numbers.
+type Labelled interface {
+	// Label gives an item's name, and its expression given that of the whole.
+	Label(i int64, path string) (name, expression string)
+}
+
 // Composite is a value with named children.
 type Composite interface {
 	Value

@@ -53,6 +53,8 @@ type Engine struct {
 	threads []int
 
 	breakpoints breakpointTable
+	filters     ExceptionFilters
+	unwindings  map[int]unwinding // by thread
 	traps       trapSet
 	step        *step
 	// queued holds the stops that other threads reached at the same halt.
@@ -63,7 +65,7 @@ type Engine struct {
 
 // New makes an engine, which can take breakpoints before it has a program.
 func New(listener Listener) *Engine {
-	return &Engine{listener: listener, halts: make(chan Halt, 1), code: map[*symbols.Module]Code{}}
+	return &Engine{listener: listener, halts: make(chan Halt, 1), code: map[*symbols.Module]Code{}, unwindings: map[int]unwinding{}}
 }
 
 // State gives the stage that the program is at.

@@ -17,6 +17,7 @@ const (
 	ReasonFunction   Reason = "function breakpoint"
 	ReasonStep       Reason = "step"
 	ReasonPause      Reason = "pause"
+	ReasonException  Reason = "exception"
 	ReasonEntry      Reason = "entry"
 )
 
@@ -25,6 +26,9 @@ type Stop struct {
 	Thread      int
 	Reason      Reason
 	Breakpoints []int // the ids of those that were hit
+	Exception   *Exception
+	// Returned is the result of the call that a step has left, if it is known.
+	Returned *types.Field
 }
 
 // Halt is the process coming to rest, for whatever reason.
@@ -97,6 +101,10 @@ func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
 	if e.terminating {
 		return stop, false
 	}
+	if e.traps.raises[hit.Addr] {
+		stop.Reason, stop.Exception = ReasonException, e.newException(hit)
+		return stop, stop.Exception != nil
+	}
 	if found := e.breakpoints.at(hit.Addr); len(found) > 0 {
 		if top, ok := e.topFrame(hit.Thread); ok && !top.Between {
 			stop.Reason = ReasonFunction
@@ -110,8 +118,10 @@ func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
 		}
 	}
 	if e.step != nil {
-		stop.Reason = e.step.reason
-		return stop, e.stepEnds(hit)
+		step := e.step
+		ends := e.stepEnds(hit)
+		stop.Reason, stop.Returned = step.reason, step.returned
+		return stop, ends
 	}
 	return stop, false
 }

@@ -38,6 +38,32 @@ type Code interface {
 	Frames(machine *symbols.Frame, mem types.Memory) []Frame
 }
 
+// Raiser is Code in a language with exceptions.
+type Raiser interface {
+	// Raises gives the addresses to stop at. There, the innermost frame has an Exception.
+	Raises(ExceptionFilters) []uint64
+}
+
+// Returner is Code that can show what a call returns.
+type Returner interface {
+	// Returns gives the addresses, in the function around another, at which the innermost frame has
+	// a Result, or at which an inlined call has just returned.
+	Returns(addr uint64) []uint64
+}
+
+// Interpreter is a Runtime whose programs also make calls that have no machine frames of their own.
+type Interpreter interface {
+	// Calls gives a thread's interpreted calls, innermost first.
+	Calls(thread int, mem types.Memory) []InterpretedCall
+}
+
+// InterpretedCall is a call that can be shown, but not stepped.
+type InterpretedCall struct {
+	Frame
+	// StackAddr lies in the machine frame that interprets the call.
+	StackAddr uint64
+}
+
 // Site is a place to stop.
 type Site struct {
 	Addr uint64
@@ -48,7 +74,7 @@ type Site struct {
 // Frame is a call as the user sees it.
 type Frame struct {
 	Name string
-	// File is empty unless this is the user's code. Only there do steps end.
+	// File is empty in compiled code that is not the user's. Steps do not end there.
 	File string
 	Line int
 
@@ -64,6 +90,14 @@ type Frame struct {
 	Task string
 	// Between means that the frame is doing no task's work, so nothing stops in it.
 	Between bool
+
+	// Library marks a frame with a File that is nonetheless not the user's.
+	Library bool
+
+	// These are nil except at the addresses that Raiser and Returner give. The value that Result
+	// reads outlasts the call.
+	Exception func() Exception
+	Result    func(types.Memory) types.Value
 
 	// The engine fills these in.
 	Machine *symbols.Frame

@@ -20,7 +20,7 @@ func (e *Engine) Stack(thread int) ([]Frame, error) {
 			frames[i].Name = symbolName(frames[i].Machine)
 		}
 	}
-	return frames, nil
+	return e.withInterpreted(thread, frames), nil
 }
 
 // frames walks a stack as far as the caller wants. inCall treats the innermost frame as still in the

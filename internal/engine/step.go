@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // StepKind is a way to step.
@@ -29,6 +30,7 @@ type step struct {
 	sites []uint64
 	// leave is the return address to watch: it counts once the stack pointer has reached leaveSP.
 	leave, leaveSP uint64
+	returned       *types.Field
 }
 
 // Step prepares a step of a stopped thread, which Continue then runs.
@@ -63,9 +65,7 @@ func (e *Engine) aim(s *step, inCall bool) bool {
 		switch {
 		case s.from == nil && frame.File != "":
 			s.from = &frame
-			if s.kind != StepOut || frame.depth > 0 {
-				s.sites = e.code[frame.Machine.Module].Steps(frame.Machine.Position())
-			}
+			s.sites = e.sitesFor(s.kind, frame)
 		case s.from == nil || frame.Machine == s.from.Machine:
 		case s.kind != StepOut || frame.File != "":
 			s.leave, s.leaveSP = frame.Machine.PC(), inner.Machine.CFA
@@ -74,6 +74,17 @@ func (e *Engine) aim(s *step, inCall bool) bool {
 		inner = frame
 	}
 	return s.from != nil
+}
+
+func (e *Engine) sitesFor(kind StepKind, frame Frame) (sites []uint64) {
+	code, position := e.code[frame.Machine.Module], frame.Machine.Position()
+	if kind != StepOut || frame.depth > 0 {
+		sites = code.Steps(position)
+	}
+	if returner, ok := code.(Returner); ok && kind == StepOut {
+		sites = slices.Concat(sites, returner.Returns(position))
+	}
+	return sites
 }
 
 func (e *Engine) stepTraps() iter.Seq[uint64] {
@@ -113,6 +124,9 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 	}
 	if s.from == nil || top.Machine.CFA < s.from.Machine.CFA {
 		return s.kind == StepIn && slices.Contains(e.code[top.Machine.Module].Entries(), hit.Addr)
+	}
+	if top.Result != nil && top.Machine.CFA == s.from.Machine.CFA && top.depth == s.from.depth {
+		s.returned = &types.Field{Name: "(return) " + top.Name, Value: top.Result(e.process)}
 	}
 	return slices.Contains(s.sites, hit.Addr) && s.endsIn(top)
 }

@@ -4,6 +4,7 @@ package engine
 // process resumes, so that one step after another costs no writes.
 type trapSet struct {
 	planted map[uint64]bool
+	raises  map[uint64]bool // those for exceptions
 	stale   bool
 }
 
@@ -11,13 +12,16 @@ func (e *Engine) syncTraps() {
 	if !e.traps.stale || e.index == nil {
 		return
 	}
-	wanted := map[uint64]bool{}
+	wanted, raises := map[uint64]bool{}, map[uint64]bool{}
 	for addr := range e.index.Hooks() {
 		wanted[addr] = true
 	}
 	if !e.terminating {
 		for addr := range e.breakpoints.addresses() {
 			wanted[addr] = true
+		}
+		for addr := range e.exceptionTraps() {
+			wanted[addr], raises[addr] = true, true
 		}
 		for addr := range e.stepTraps() {
 			wanted[addr] = true
@@ -39,5 +43,5 @@ func (e *Engine) syncTraps() {
 	if failure != nil {
 		e.noticef("A breakpoint or step may be missed: %v", failure)
 	}
-	e.traps = trapSet{planted: wanted}
+	e.traps = trapSet{planted: wanted, raises: raises}
 }

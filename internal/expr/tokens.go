@@ -31,9 +31,9 @@ var patterns = []struct {
 	pattern *regexp.Regexp
 }{
 	{Name, regexp.MustCompile(`^[\pL\p{Nl}_][\pL\pN\pM_]*`)},
-	{Number, regexp.MustCompile(`^[0-9][0-9A-Za-z_.]*`)},
+	{Number, regexp.MustCompile(`^(?:0[xX][0-9A-Za-z_]*|\.?[0-9](?:[eE][+-]|[0-9A-Za-z_.])*)`)},
 	{String, regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)},
-	{Symbol, regexp.MustCompile(`^->`)},
+	{Symbol, regexp.MustCompile(`^(?:->|[=!<>]=)`)},
 }
 
 // Tokens is a cursor over an expression, for a recursive-descent parser.
@@ -51,6 +51,18 @@ func Scan(text string) (*Tokens, error) {
 	tokens := &Tokens{rest: text}
 	tokens.Take()
 	return tokens, nil
+}
+
+// SplitAssignment recognises "target = value".
+func SplitAssignment(text string) (target, value string, ok bool) {
+	tokens, err := Scan(text)
+	for err == nil && tokens.Next.Kind != End {
+		if tokens.Next == (Token{Symbol, "="}) {
+			return strings.TrimSpace(text[:len(text)-len(tokens.rest)-1]), tokens.rest, true
+		}
+		tokens.Take()
+	}
+	return "", "", false
 }
 
 // Take consumes the next token.
@@ -97,7 +109,7 @@ func (t *Tokens) Unexpected() error {
 	if t.Next.Kind == End {
 		return fmt.Errorf("the expression is incomplete")
 	}
-	return fmt.Errorf("unexpected %q: expressions are limited to names, fields and integer indexes", t.Next.Text)
+	return fmt.Errorf("unexpected %q: expressions are limited to literals, names, fields and indexes", t.Next.Text)
 }
 
 // Enter counts one level of nesting, until Leave.

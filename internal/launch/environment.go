@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/joho/godotenv"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Environment is a set of environment variables.
@@ -51,16 +49,4 @@ func (e Environment) List() []string {
 		list = append(list, name+"="+e[name])
 	}
 	return list
-}
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// ReadText reads a user's file without its byte order mark, and with every line end as \n.
-func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return lineEnds.Replace(string(data)), err
 }

@@ -79,6 +79,9 @@ func (p *Plan) locate() (err error) {
 	return nil
 }
 
+// Absolute completes a path that is relative to the program's working directory.
+func (p *Plan) Absolute(path string) string { return within(p.Dir, path) }
+
 func within(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path

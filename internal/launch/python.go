@@ -22,7 +22,7 @@ func (p *Plan) findPython() ([]string, error) {
 		roots = append(roots, filepath.Join(filepath.Dir(p.ProgramPath), ".venv"))
 	}
 	for _, root := range roots {
-		if path := within(p.Dir, filepath.Join(root, "bin", "python")); root != "" && canExecute(path) {
+		if path := p.Absolute(filepath.Join(root, "bin", "python")); root != "" && canExecute(path) {
 			return []string{path}, nil
 		}
 	}
@@ -40,7 +40,7 @@ func (p *Plan) namedPython(name string) (string, error) {
 		}
 		return "", fmt.Errorf("the Python interpreter %s is not on PATH", name)
 	}
-	path := within(p.Dir, name)
+	path := p.Absolute(name)
 	if _, err := os.Stat(path); err != nil {
 		return "", fmt.Errorf("the Python interpreter %s does not exist", path)
 	}
@@ -53,7 +53,7 @@ func (p *Plan) namedPython(name string) (string, error) {
 // searchPath uses the program's PATH, which exec.LookPath cannot.
 func (p *Plan) searchPath(name string) string {
 	for _, dir := range filepath.SplitList(p.Environment["PATH"]) {
-		if path := filepath.Join(within(p.Dir, dir), name); canExecute(path) {
+		if path := filepath.Join(p.Absolute(dir), name); canExecute(path) {
 			return path
 		}
 	}

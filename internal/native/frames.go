@@ -33,7 +33,7 @@ func (c *Code) AdjustedFrames(machine *symbols.Frame, mem types.Memory, adjust f
 	for _, call := range function.Calls(machine.Position()) {
 		frame := engine.Frame{Name: call.Name}
 		if c.runtime.isUserSource(call.File) {
-			reader := frameReader{c, c.outline(function), machine, mem}
+			reader := frameReader{c, c.outline(function), machine, types.ReadOnly(mem, "only the variables of Numba code can be set")}
 			frame.File, frame.Line, frame.Language = call.File, call.Line, clc.Evaluate
 			frame.Scopes = func() []engine.Scope { return reader.scopes(call, adjust) }
 		}
@@ -108,23 +108,10 @@ func (r frameReader) field(local Local) types.Field {
 	case uint64(len(held)) < local.Type.Size():
 		field.Value = types.Unavailablef(local.Type, "only a part of it is known")
 	default:
-		field.Value = local.Type.At(withHeld{r.mem, types.Bytes{Base: heldAddress, Data: held}}, heldAddress)
+		field.Value = local.Type.At(types.Overlay{Top: types.Bytes{Base: heldAddress, Data: held}, Rest: r.mem}, heldAddress)
 	}
 	return field
 }
 
-// heldAddress is outside every process's address space.
+// heldAddress is given to a value that has none. It is outside every process's address space.
 const heldAddress = 0xdead << 48
-
-// withHeld adds to memory a value that has no address of its own.
-type withHeld struct {
-	mem  types.Memory
-	held types.Bytes
-}
-
-func (m withHeld) ReadMemory(buf []byte, addr uint64) error {
-	if addr>>48 == heldAddress>>48 {
-		return m.held.ReadMemory(buf, addr)
-	}
-	return m.mem.ReadMemory(buf, addr)
-}

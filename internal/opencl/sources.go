@@ -42,10 +42,7 @@ func locate(program, file string) (excerpt, bool) {
 // nearby lists the files that a kernel with no breakpoint most likely came from.
 func (f *sourceFinder) nearby() (files []string) {
 	for _, argument := range f.plan.Args {
-		if !filepath.IsAbs(argument) {
-			argument = filepath.Join(f.plan.Dir, argument)
-		}
-		files = append(files, argument)
+		files = append(files, f.plan.Absolute(argument))
 	}
 	for _, dir := range slices.Compact([]string{filepath.Dir(f.plan.ProgramPath), f.plan.Dir}) {
 		files = append(files, kernelFiles(dir, 1)...)
@@ -99,14 +96,4 @@ func (s *programSource) userPosition(file string, line int) (string, int) {
 		}
 	}
 	return file, line
-}
-
-// lineText gives a line of the program, or "".
-func (s *programSource) lineText(line int) string {
-	for text := range strings.Lines(s.text) {
-		if line--; line == 0 {
-			return text
-		}
-	}
-	return ""
 }

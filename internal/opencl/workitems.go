@@ -2,12 +2,13 @@ package opencl
 
 import (
 	"errors"
+	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/native"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/c"
-	"strings"
 )
 
 // localID is a work-item's place in its group: x, y, z.
@@ -78,11 +79,12 @@ func (k *kernel) selectWorkItem(local *native.Local, item localID, unknown error
 		own, index = array.Element, index*size[axis]+item[axis]
 	}
 	local.Type = own
+	declaration, _ := launch.LineOf(k.source.text, local.Line)
 	switch {
 	case local.Err != nil:
 	case unknown != nil:
 		local.Err = unknown
-	case isAggregate(own) && strings.Contains(k.source.lineText(local.Line), "aligned"):
+	case isAggregate(own) && strings.Contains(declaration, "aligned"):
 		local.Err = errors.New("PoCL pads an aligned variable without recording by how much")
 	default:
 		local.Location.Addr += uint64(index) * storedSize(own)

@@ -81,6 +81,20 @@ func sectionData(section *elf.Section) []byte {
 	return data
 }
 
+// Instructions gives some code as the compiler made it: without traps, and not yet relocated.
+func (m *Module) Instructions(code Range) []byte {
+	for _, section := range m.file.Sections {
+		start := m.bias + section.Addr
+		if section.Flags&elf.SHF_EXECINSTR != 0 && start <= code.Start && code.End <= start+section.Size {
+			data := make([]byte, code.End-code.Start)
+			if _, err := section.ReadAt(data, int64(code.Start-start)); err == nil {
+				return data
+			}
+		}
+	}
+	return nil
+}
+
 // HasDebug reports whether there is debug information, without reading it.
 func (m *Module) HasDebug() bool { return m.file.Section(".debug_info") != nil }
 

@@ -24,32 +24,37 @@ type arrayType struct {
 	dtype    string
 	rank     int
 	rowNames []string
+	readOnly bool
 	// inlineShape is set for a sub-array, which lies inside its record and has no header.
 	inlineShape []int64
 }
 
-func newArrayType(d *Description) types.Type {
+func (c *Catalogue) arrayType(d *Description) types.Type {
 	layout := types.Layout{Label: d.Name, Bytes: d.Size}
 	inline := d.Kind == "sub-array"
-	if d.Of == nil || d.Rank < 0 || d.Rank > maxRank || len(d.RowNames) < d.Rank-1 || inline && len(d.Shape) != d.Rank {
+	of := c.description(d.Of)
+	if of == nil || d.Rank < 0 || d.Rank > maxRank || len(d.RowNames) < d.Rank-1 || inline && len(d.Shape) != d.Rank {
 		return types.Opaque{Layout: layout, Reason: "the array's description is incomplete"}
 	}
-	t := &arrayType{Layout: layout, element: d.Of.Type(), label: d.Text, dtype: d.Text, rank: d.Rank, rowNames: d.RowNames}
+	t := &arrayType{Layout: layout, element: c.Type(d.Of), label: d.Text, dtype: d.Text, rank: d.Rank, rowNames: d.RowNames, readOnly: d.ReadOnly}
 	if inline {
 		t.inlineShape = append([]int64{}, d.Shape...)
 	}
-	switch d.Of.Kind {
+	switch of.Kind {
 	case "record":
 		t.label = "record"
 	case "fixed bytes":
-		t.label = fmt.Sprint("S", d.Of.Size)
+		t.label = fmt.Sprint("S", of.Size)
 	case "fixed string":
-		t.label = fmt.Sprint("U", d.Of.Size/4)
+		t.label = fmt.Sprint("U", of.Size/4)
 	}
 	return t
 }
 
 func (t *arrayType) At(mem types.Memory, addr uint64) types.Value {
+	if t.readOnly {
+		mem = types.ReadOnly(mem, "the array is read-only")
+	}
 	view := types.Strided{Memory: mem, Addr: addr, Element: t.element, Shape: t.inlineShape}
 	if t.inlineShape != nil {
 		view.Strides = types.Contiguous(t.element.Size(), view.Shape)

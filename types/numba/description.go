@@ -1,10 +1,11 @@
 // Package numba decodes Numba's values and writes them as Python would.
 //
 // The agent inside the debuggee describes each type, with the offsets that the compiler really
-// used. This package turns such a Description into a types.Type.
+// used. A Catalogue turns those descriptions into types.
 package numba
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"github.com/dap-numba/dap-numba/types"
@@ -16,30 +17,74 @@ type Description struct {
 	Name string `json:"name"` // Numba's name for the type
 	Size uint64 `json:"size"`
 
-	// Of is the type of an array's elements, or the type that another wraps.
-	Of      *Description `json:"of"`
-	Members []Member     `json:"members"`
-	// Text is a constant's repr, a time's unit, or NumPy's name for an array's dtype.
-	Text string `json:"text"`
+	// Of is the type of a container's items, or the type that another wraps.
+	Of      int      `json:"of"`
+	Key     int      `json:"key"`
+	Members []Member `json:"members"`
+	// Text is a constant's repr, a time's unit, a class's name, or NumPy's name for an array's dtype.
+	Text       string `json:"text"`
+	Characters []rune `json:"characters"` // of a string literal
 
 	Rank     int      `json:"rank"`
 	RowNames []string `json:"rowNames"` // Numba's names for an array indexed once, twice, ...
 	Shape    []int64  `json:"shape"`    // of a sub-array in a record
+	ReadOnly bool     `json:"readOnly"`
 }
 
-// Member is a part of a tuple or a record.
+// Member is a part of a structure, or a case of an enumeration.
 type Member struct {
-	Name   string      `json:"name"`
-	Offset uint64      `json:"offset"`
-	Type   Description `json:"type"`
+	Name   string `json:"name"`
+	Offset uint64 `json:"offset"`
+	Type   int    `json:"type"`
+	Text   string `json:"text"` // the repr of a case's value
 }
 
-// Type builds the type. One that is unknown or ill described gives unavailable values.
-func (d *Description) Type() types.Type {
+// Catalogue is a list of descriptions, which refer to each other by number, from 1.
+type Catalogue struct {
+	descriptions []Description
+	built        map[int]types.Type
+}
+
+// NewCatalogue takes descriptions that need not be sound.
+func NewCatalogue(descriptions []Description) *Catalogue {
+	return &Catalogue{descriptions, map[int]types.Type{}}
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Catalogue) UnmarshalJSON(data []byte) error {
+	*c = *NewCatalogue(nil)
+	return json.Unmarshal(data, &c.descriptions)
+}
+
+func (c *Catalogue) description(number int) *Description {
+	if c == nil || number < 1 || number > len(c.descriptions) {
+		return nil
+	}
+	return &c.descriptions[number-1]
+}
+
+// Type builds a type. One that is unknown or ill described gives unavailable values.
+func (c *Catalogue) Type(number int) types.Type {
+	d := c.description(number)
 	if d == nil {
 		return types.Opaque{Reason: "the type's description is incomplete"}
 	}
-	layout := types.Layout{Label: d.Name, Bytes: d.Size}
+	if c.built[number] == nil {
+		c.built[number] = d.simpleType()
+	}
+	if c.built[number] == nil {
+		// Only an instance may lead back to itself, and it builds its members late.
+		c.built[number] = types.Opaque{Layout: d.layout(), Reason: "the type contains itself"}
+		c.built[number] = c.compoundType(d)
+	}
+	return c.built[number]
+}
+
+func (d *Description) layout() types.Layout { return types.Layout{Label: d.Name, Bytes: d.Size} }
+
+// simpleType gives nil for a type that refers to others.
+func (d *Description) simpleType() types.Type {
+	layout := d.layout()
 	switch d.Kind {
 	case "int", "uint":
 		return types.IntType{Layout: layout, Signed: d.Kind == "int"}
@@ -54,21 +99,44 @@ func (d *Description) Type() types.Type {
 	case "datetime", "timedelta":
 		return timeType{layout, d.Text, d.Kind == "timedelta"}
 	case "constant":
-		return constantType{layout, d.Text}
+		return constantType{layout, types.Text{Type: d.Name, Text: d.Text}}
+	case "unavailable":
+		return types.Opaque{Layout: layout, Reason: d.Text}
+	case "literal string":
+		return constantType{layout, NewString(d.Characters, false)}
 	case "string":
 		return stringType{layout}
-	case "fixed bytes":
-		return fixedTextType{layout, true}
-	case "fixed string":
-		return fixedTextType{layout, false}
-	case "tuple":
-		return tupleType{layout, d.members()}
-	case "record":
-		return recordType{layout, d.members()}
-	case "reference":
-		return referenceType{layout, d.Of.Type()}
+	case "bytes":
+		return bytesType{layout}
+	case "fixed bytes", "fixed string":
+		return fixedTextType{layout, d.Kind == "fixed bytes"}
+	case "range", "slice":
+		return intervalType{layout, d.Kind == "slice"}
+	case "address":
+		return addressType{layout}
+	}
+	return nil
+}
+
+func (c *Catalogue) compoundType(d *Description) types.Type {
+	layout := d.layout()
+	switch d.Kind {
 	case "array", "sub-array":
-		return newArrayType(d)
+		return c.arrayType(d)
+	case "reference":
+		return referenceType{layout, c.Type(d.Of)}
+	case "enum":
+		return enumType{layout, d.Text, c.Type(d.Of), d.Members}
+	case "list":
+		return typedListType{layout, c.Type(d.Of)}
+	case "dict":
+		return typedTableType{layout, c.Type(d.Key), c.Type(d.Of)}
+	case "set":
+		return typedTableType{layout, c.Type(d.Key), nil}
+	case "instance":
+		return instanceType{layout, d.Text, func() []member { return c.members(d) }}
+	case "tuple", "fixed list", "fixed dict", "record", "struct", "optional", "reflected list", "reflected set":
+		return structureType{layout, d.Kind, d.Text, c.members(d)}
 	}
 	return types.Opaque{Layout: layout, Reason: fmt.Sprintf("values of type %s cannot be shown", d.Name)}
 }
@@ -79,10 +147,10 @@ type member struct {
 	typ    types.Type
 }
 
-func (d *Description) members() []member {
+func (c *Catalogue) members(d *Description) []member {
 	members := make([]member, len(d.Members))
 	for i, m := range d.Members {
-		members[i] = member{m.Name, m.Offset, m.Type.Type()}
+		members[i] = member{m.Name, m.Offset, c.Type(m.Type)}
 	}
 	return members
 }

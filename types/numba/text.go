@@ -25,6 +25,32 @@ func (t stringType) At(mem types.Memory, addr uint64) types.Value {
 	return text{name: t.Label, mem: mem, addr: uint64(header[0]), length: length, width: width}
 }
 
+// bytesType is laid out as an array of one axis.
+type bytesType struct{ types.Layout }
+
+func (t bytesType) At(mem types.Memory, addr uint64) types.Value {
+	header, err := types.ReadWords(mem, addr, shapeWord+1)
+	if err != nil || header[shapeWord] < 0 {
+		return types.Unavailablef(t, "not a valid bytes object at %#x", addr)
+	}
+	mem = types.ReadOnly(mem, "bytes cannot be changed")
+	return text{name: t.Label, mem: mem, addr: uint64(header[dataWord]), length: header[shapeWord], width: 1, isBytes: true}
+}
+
+// NewString makes a str, or bytes, that lies nowhere in the program.
+func NewString(characters []rune, isBytes bool) types.Value {
+	var data []byte
+	value := text{name: "unicode_type", length: int64(len(characters)), width: 4, isBytes: isBytes}
+	for _, character := range characters {
+		data = binary.LittleEndian.AppendUint32(data, uint32(character))
+	}
+	value.mem = types.Bytes{Data: data}
+	if isBytes {
+		value.name = "bytes"
+	}
+	return value
+}
+
 // fixedTextType is NumPy's S or U dtype, padded with zeros.
 type fixedTextType struct {
 	types.Layout
@@ -82,6 +108,16 @@ func (v text) Format(line *types.Line) {
 		return
 	}
 	writeQuoted(line, characters, v.isBytes)
+}
+
+// Str is Python's str(), cut to a width.
+func Str(value types.Value, width int) string {
+	if plain, ok := value.(text); ok && !plain.isBytes {
+		if characters, err := plain.read(width); err == nil {
+			return string(characters)
+		}
+	}
+	return types.Summary(value, types.Style{Width: width})
 }
 
 // Len offers the characters as rows only when the text is too long to read in its own.

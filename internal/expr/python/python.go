@@ -1,15 +1,17 @@
-// Package python evaluates Python expressions in Numba frames: names, attributes and indexes.
+// Package python evaluates Python expressions in Numba frames: literals, names, attributes and indexes.
 package python
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
+	"math"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/numba"
 )
 
 // Evaluate is an expr.Language.
@@ -18,11 +20,12 @@ func Evaluate(text string, variables []types.Field) (expr.Result, error) {
 	if err != nil {
 		return expr.Result{}, err
 	}
-	value, err := evaluator{tokens, variables}.expression()
-	if err == nil && tokens.Next.Kind != expr.End {
-		err = tokens.Unexpected()
+	value, isTuple, err := evaluator{tokens, variables}.list("")
+	path := strings.TrimSpace(text)
+	if isTuple {
+		path = "(" + path + ")"
 	}
-	return expr.Result{Value: value, Path: strings.TrimSpace(text)}, err
+	return expr.Result{Value: value, Path: path}, err
 }
 
 type evaluator struct {
@@ -30,7 +33,49 @@ type evaluator struct {
 	variables []types.Field
 }
 
+// list reads up to a closing bracket, or to the end if that is "". A comma makes it a tuple.
+func (e evaluator) list(closing string) (value types.Value, isTuple bool, err error) {
+	var items []types.Value
+	for len(items) == 0 || e.Next.Text != closing {
+		if value, err = e.expression(); err != nil {
+			return nil, false, err
+		}
+		if items = append(items, value); !e.Accept(",") {
+			break
+		}
+		isTuple = true
+	}
+	if e.Next.Text != closing {
+		return nil, false, e.Unexpected()
+	}
+	e.Take()
+	if isTuple {
+		value = numba.NewTuple(items)
+	}
+	return value, isTuple, nil
+}
+
+// expression allows one sum, which is how a complex number is written.
 func (e evaluator) expression() (types.Value, error) {
+	value, err := e.unary()
+	sign := e.Next.Text
+	if ahead := *e.Tokens; err != nil || !ahead.Accept("+") && !ahead.Accept("-") || !isImaginary(ahead.Next) {
+		return value, err
+	}
+	first, ok := numba.AsComplex(value)
+	if !ok {
+		return nil, e.Unexpected()
+	}
+	e.Take()
+	imaginary, err := number(e.Take().Text)
+	second, _ := numba.AsComplex(imaginary)
+	if sign == "-" {
+		return numba.NewComplex(first - second), err
+	}
+	return numba.NewComplex(first + second), err
+}
+
+func (e evaluator) unary() (types.Value, error) {
 	if err := e.Enter(); err != nil {
 		return nil, err
 	}
@@ -53,43 +98,89 @@ func (e evaluator) expression() (types.Value, error) {
 }
 
 func (e evaluator) negation() (types.Value, error) {
-	operand, err := e.expression()
+	isLiteral := e.Next.Kind == expr.Number
+	operand, err := e.unary()
 	if err != nil {
 		return nil, err
 	}
-	// What narrow and unsigned integers wrap to depends on Numba's promotion rules.
-	if integer, ok := operand.(types.Int); ok && integer.Type.Signed && integer.Type.Bytes == 8 {
-		return types.NewInt("int64", -int64(integer.Bits)), nil
+	switch operand := operand.(type) {
+	case types.Int:
+		// What narrow and unsigned integers wrap to depends on Numba's promotion rules.
+		if operand.Type.Signed && operand.Type.Bytes == 8 || isLiteral && operand.Bits == 1<<63 {
+			return types.NewInt("int64", -int64(operand.Bits)), nil
+		}
+	case types.Float:
+		return types.Float{Type: operand.Type, Number: -operand.Number}, nil
+	case numba.Complex:
+		if number, _ := numba.AsComplex(operand); isLiteral {
+			return numba.NewComplex(-number), nil
+		}
 	}
-	return nil, fmt.Errorf("only an int64 can be negated, not %s", operand.TypeName())
+	return nil, fmt.Errorf("only an int64 or a float can be negated, not %s", operand.TypeName())
 }
 
 // identifier normalises a name as Python's parser does.
 func (e evaluator) identifier() string { return norm.NFKC.String(e.Take().Text) }
 
+// constants come after the program's own names. nan and inf are how those values are shown.
+var constants = map[string]types.Value{
+	"True": numba.NewBool(true), "False": numba.NewBool(false), "None": numba.None,
+	"nan": types.NewFloat("float64", math.NaN()), "inf": types.NewFloat("float64", math.Inf(1)),
+}
+
 func (e evaluator) atom() (types.Value, error) {
 	switch {
 	case e.Next.Kind == expr.Name:
-		name := e.identifier()
-		if value, ok := types.Lookup(e.variables, name); ok {
-			return value, nil
-		}
-		return nil, fmt.Errorf("NameError: name '%s' is not defined", name)
+		return e.named(e.identifier())
 	case e.Next.Kind == expr.Number:
-		text := e.Take().Text
-		n, err := strconv.ParseInt(text, 0, 64)
-		if err != nil || n != 0 && text[0] == '0' && text[1] <= '9' { // Python has no 017
-			return nil, fmt.Errorf("%s is not a 64-bit integer", text)
-		}
-		return types.NewInt("int64", n), nil
+		return number(e.Take().Text)
+	case e.Next.Kind == expr.String:
+		return unquote(e.Take().Text, false)
 	case e.Accept("("):
-		value, err := e.expression()
-		if err != nil {
-			return nil, err
+		if e.Accept(")") {
+			return numba.NewTuple(nil), nil
 		}
-		return value, e.Expect(")")
+		value, _, err := e.list(")")
+		return value, err
 	}
 	return nil, e.Unexpected()
+}
+
+func (e evaluator) named(name string) (types.Value, error) {
+	if name == "b" && e.Next.Kind == expr.String {
+		return unquote(e.Take().Text, true)
+	}
+	if value, ok := types.Lookup(e.variables, name); ok {
+		return value, nil
+	}
+	if value, ok := constants[name]; ok {
+		return value, nil
+	}
+	if name == "list" && e.Accept("(") {
+		return e.listCall()
+	}
+	// A module's attribute is a variable with a dotted name.
+	if ahead := (evaluator{new(*e.Tokens), nil}); ahead.Accept(".") {
+		if value, ok := types.Lookup(e.variables, name+"."+ahead.identifier()); ok {
+			*e.Tokens = *ahead.Tokens
+			return value, nil
+		}
+	}
+	if e.Next.Text == "(" {
+		return nil, errors.New("an expression cannot call a function")
+	}
+	return nil, fmt.Errorf("NameError: name '%s' is not defined", name)
+}
+
+func (e evaluator) listCall() (types.Value, error) {
+	argument, _, err := e.list(")")
+	if err != nil {
+		return nil, err
+	}
+	if items, ok := numba.ListOf(argument); ok {
+		return items, nil
+	}
+	return nil, fmt.Errorf("TypeError: %s cannot be listed", argument.TypeName())
 }
 
 func (e evaluator) attribute(owner types.Value) (types.Value, error) {
@@ -100,6 +191,9 @@ func (e evaluator) attribute(owner types.Value) (types.Value, error) {
 		return nil, err
 	}
 	name := e.identifier()
+	if view, ok := numba.View(owner, name); ok && e.Accept("(") {
+		return view, e.Expect(")")
+	}
 	if value, ok := types.Member(owner, name); ok {
 		return value, nil
 	}

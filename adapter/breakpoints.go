@@ -1,0 +1,88 @@
+package adapter
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/google/go-dap"
+
+	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/engine"
+)
+
+func breakpointFamily() family {
+	return family{
+		map[string]command{
+			"setBreakpoints":         handler(initialized, (*session).setBreakpoints),
+			"setFunctionBreakpoints": handler(initialized, (*session).setFunctionBreakpoints),
+		},
+		func(c *dap.Capabilities) { c.SupportsFunctionBreakpoints = true },
+	}
+}
+
+func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, error) {
+	source := s.client.pathFromClient(arguments.Source.Path)
+	if source == "" {
+		return nil, errors.New("a breakpoint's source needs a path")
+	}
+	wanted := arguments.Breakpoints
+	if wanted == nil {
+		for _, line := range arguments.Lines { // the older form
+			wanted = append(wanted, dap.SourceBreakpoint{Line: line})
+		}
+	}
+	requests := make([]engine.Request, len(wanted))
+	for i, b := range wanted {
+		requests[i] = engine.Request{
+			Source: source, Line: s.client.lineFromClient(b.Line), Refusal: refuseExtras(b.Condition, b.HitCondition, b.LogMessage),
+		}
+	}
+	return s.replaceBreakpoints(source, requests), nil
+}
+
+func (s *session) setFunctionBreakpoints(arguments dap.SetFunctionBreakpointsArguments) (any, error) {
+	requests := make([]engine.Request, len(arguments.Breakpoints))
+	for i, b := range arguments.Breakpoints {
+		requests[i] = engine.Request{Function: strings.TrimSpace(b.Name), Refusal: refuseExtras(b.Condition, b.HitCondition)}
+		if requests[i].Function == "" {
+			requests[i].Refusal = "A function breakpoint needs a name."
+		}
+	}
+	return s.replaceBreakpoints("", requests), nil
+}
+
+// refuseExtras is for clients that send what we do not advertise. To stop regardless would mislead.
+func refuseExtras(extras ...string) string {
+	if strings.TrimSpace(strings.Join(extras, "")) == "" {
+		return ""
+	}
+	return "Conditions, hit counts and log messages are not supported."
+}
+
+func (s *session) replaceBreakpoints(source string, requests []engine.Request) dapio.Breakpoints {
+	described := make([]dapio.Breakpoint, len(requests))
+	for i, breakpoint := range s.engine.SetBreakpoints(source, requests) {
+		described[i] = s.describeBreakpoint(breakpoint)
+	}
+	return dapio.Breakpoints{Breakpoints: described}
+}
+
+func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
+	described := dapio.Breakpoint{Breakpoint: dap.Breakpoint{Id: b.ID, Verified: b.Status.Bound, Message: b.Status.Message}}
+	// nvim-dap finds its sign by the line, so one that is not bound gives back the line asked for.
+	if b.Source != "" {
+		described.Source, described.Line = s.client.source(b.Source), s.client.lineToClient(b.Line)
+	}
+	switch {
+	case b.Status.Failed:
+		described.Reason = "failed"
+	case !b.Status.Bound:
+		described.Reason = "pending"
+	default:
+		described.Line = s.client.lineToClient(b.Status.Line)
+		if b.Source == "" {
+			described.Source = s.client.source(s.plan.Paths.ToClient(b.Status.File))
+		}
+	}
+	return described
+}

@@ -1,0 +1,120 @@
+package adapter
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime/debug"
+
+	"github.com/google/go-dap"
+
+	"github.com/dap-numba/dap-numba/internal/engine"
+)
+
+// command is a kind of request.
+type command struct {
+	needs  precondition
+	handle func(*session, json.RawMessage) (any, error)
+}
+
+// family is a set of requests, with the capabilities that they provide.
+type family struct {
+	commands  map[string]command
+	advertise func(*dap.Capabilities)
+}
+
+func families() []family {
+	return []family{lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), variableFamily(), assignmentFamily()}
+}
+
+var commands = map[string]command{}
+
+func init() {
+	for _, family := range families() {
+		maps.Copy(commands, family.commands)
+	}
+}
+
+// handler decodes a request's arguments for a function that gives the response's body.
+func handler[Arguments any](needs precondition, handle func(*session, Arguments) (any, error)) command {
+	return command{needs, func(s *session, raw json.RawMessage) (any, error) {
+		var arguments Arguments
+		if len(raw) > 0 {
+			if err := json.Unmarshal(raw, &arguments); err != nil {
+				return nil, fmt.Errorf("bad arguments: %w", explainJSON(err))
+			}
+		}
+		return handle(s, arguments)
+	}}
+}
+
+type precondition int
+
+const (
+	anyTime precondition = iota
+	initialized
+	started
+	stopped
+)
+
+func (s *session) check(needs precondition) error {
+	switch state := s.engine.State(); {
+	case needs >= initialized && !s.initialized:
+		return errors.New("the first request must be initialize")
+	case needs >= started && state < engine.Running:
+		return errors.New("the program has not started")
+	case needs >= started && state == engine.Ended:
+		return errors.New("the program has ended")
+	case needs >= stopped && state == engine.Running:
+		return errors.New("the program is running: pause it first")
+	}
+	return nil
+}
+
+// errCancelled has the text that the protocol prescribes.
+var errCancelled = errors.New("cancelled")
+
+func (s *session) dispatch(next incoming) {
+	defer next.done()
+	if next.malformed == nil && next.Type == "response" { // we send no requests
+		return
+	}
+	s.held = []func(){}
+	body, err := s.answer(next)
+	message := ""
+	if err != nil {
+		message = err.Error()
+		// A failed launch has no other place in an editor; the rest are shown where they were asked for.
+		body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: message, ShowUser: next.Command == "launch"}}
+	}
+	_ = s.out.Respond(next.Request.Request, body, message) // a client that is gone also ends the input
+	held := s.held
+	s.held = nil
+	for _, action := range held {
+		action()
+	}
+}
+
+func (s *session) answer(next incoming) (body any, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			fmt.Fprintf(os.Stderr, "panic in %s: %v\n%s", next.Command, failure, debug.Stack())
+			err = fmt.Errorf("internal error in dap-numba: %v", failure)
+		}
+	}()
+	command, known := commands[next.Command]
+	switch {
+	case next.malformed != nil:
+		return nil, next.malformed
+	case !known:
+		return nil, fmt.Errorf("the request %.80q is not supported", next.Command)
+	case next.ctx.Err() != nil:
+		return nil, errCancelled
+	}
+	if err := s.check(command.needs); err != nil {
+		return nil, err
+	}
+	return command.handle(s, next.Arguments)
+}

@@ -1,0 +1,69 @@
+package adapter
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/google/go-dap"
+
+	"github.com/dap-numba/dap-numba/internal/engine"
+)
+
+func exceptionFamily() family {
+	return family{
+		map[string]command{
+			"setExceptionBreakpoints": handler(initialized, (*session).setExceptionBreakpoints),
+			"exceptionInfo":           handler(stopped, (*session).exceptionInfo),
+		},
+		func(c *dap.Capabilities) {
+			c.SupportsExceptionInfoRequest, c.ExceptionBreakpointFilters = true, exceptionFilters
+		},
+	}
+}
+
+var exceptionFilters = []dap.ExceptionBreakpointsFilter{
+	{Filter: "raised", Label: "Raised Exceptions", Description: "Stop wherever compiled code raises an exception."},
+	{Filter: "uncaught", Label: "Uncaught Exceptions", Description: "Stop where an exception is raised that will leave compiled code.", Default: true},
+}
+
+func (s *session) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsArguments) (any, error) {
+	names := arguments.Filters
+	for _, option := range arguments.FilterOptions {
+		names = append(names, option.FilterId)
+	}
+	s.engine.SetExceptionFilters(engine.ExceptionFilters{
+		Uncaught: slices.Contains(names, "uncaught"), Raised: slices.Contains(names, "raised"),
+	})
+	// An editor may remember another debugger's filters, so one that we lack fails alone.
+	outcomes := make([]dap.Breakpoint, len(names))
+	for i, name := range names {
+		outcomes[i].Verified = slices.ContainsFunc(exceptionFilters, func(f dap.ExceptionBreakpointsFilter) bool { return f.Filter == name })
+		if !outcomes[i].Verified {
+			outcomes[i].Message = "There is no such exception filter."
+		}
+	}
+	return dap.SetExceptionBreakpointsResponseBody{Breakpoints: outcomes}, nil
+}
+
+func (s *session) exceptionInfo(arguments dap.ExceptionInfoArguments) (any, error) {
+	exception := s.stop.Exception
+	if exception == nil || arguments.ThreadId != s.stop.Thread {
+		return nil, errors.New("this thread has not stopped for an exception")
+	}
+	body := dap.ExceptionInfoResponseBody{
+		ExceptionId: exception.Class, Description: exception.Message, BreakMode: "always",
+		Details: &dap.ExceptionDetails{TypeName: exception.Class, Message: exception.Message},
+	}
+	if exception.Uncaught {
+		body.BreakMode = "unhandled"
+	}
+	return body, nil
+}
+
+// headline is the last line of a traceback.
+func headline(exception *engine.Exception) string {
+	if exception.Message == "" {
+		return exception.Class
+	}
+	return exception.Class + ": " + exception.Message
+}

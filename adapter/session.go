@@ -1,0 +1,86 @@
+// Package adapter is the Debug Adapter Protocol server.
+//
+// One goroutine reads requests into an inbox. Another, the session, owns everything else: it takes
+// turns between requests and the program's halts, so no handler needs a lock. Only the program's
+// output is sent from elsewhere.
+package adapter
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/launch"
+)
+
+// Options adjust a session.
+type Options struct {
+	// Stdin, Stdout and Stderr, where set, are given to the program. Otherwise its input is empty and
+	// its output becomes events. With a Stdin it stays in our process group, so that it can read a terminal.
+	Stdin, Stdout, Stderr *os.File
+}
+
+type session struct {
+	options Options
+	out     *dapio.Writer
+	engine  *engine.Engine
+	client  clientTraits
+	plan    *launch.Plan // nil until a launch succeeds
+	relays  []*launch.Relay
+	stop    stopState
+
+	initialized, configured, disconnected bool
+	// held is what must wait for the response to the current request. It is nil between requests.
+	held []func()
+}
+
+// Serve runs one session, until the client disconnects, the input ends or the context does. The
+// program does not outlive it. A process can serve only one session at a time, and must not wait for
+// children of its own meanwhile.
+func Serve(ctx context.Context, input io.Reader, output io.Writer, options Options) (err error) {
+	s := &session{options: options, out: dapio.NewWriter(output)}
+	s.engine = engine.New(listener{s})
+	defer func() { err = errors.Join(err, s.release()) }()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	inbox := openInbox(ctx, dapio.NewReader(input))
+	for !s.disconnected {
+		select {
+		case <-ctx.Done():
+			return nil
+		case halt := <-s.engine.Halts():
+			s.engine.Handle(halt)
+		case next, open := <-inbox.requests:
+			if !open {
+				return inbox.err
+			}
+			s.dispatch(next)
+		}
+	}
+	return nil
+}
+
+// release ends the program and removes what the launch made.
+func (s *session) release() error {
+	err := errors.Join(s.engine.Close(), s.closeRelays())
+	if s.plan != nil {
+		err = errors.Join(err, s.plan.Close())
+	}
+	return err
+}
+
+// afterResponse does something once the current request, if there is one, has been answered.
+func (s *session) afterResponse(action func()) {
+	if s.held == nil {
+		action()
+	} else {
+		s.held = append(s.held, action)
+	}
+}
+
+func (s *session) send(event string, body any) {
+	s.afterResponse(func() { _ = s.out.Event(event, body) }) // a client that is gone also ends the input
+}

@@ -1,0 +1,37 @@
+package headless
+
+import (
+	"encoding/json"
+	"io"
+)
+
+type jsonPrinter struct{ encoder *json.Encoder }
+
+// NewJSONPrinter writes one object a line. Its "event" says which kind it is.
+func NewJSONPrinter(out io.Writer) Printer {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return jsonPrinter{encoder}
+}
+
+func (p jsonPrinter) Stop(stop Stop) error {
+	return p.encoder.Encode(struct {
+		Event string `json:"event"`
+		Stop
+	}{"stopped", stop})
+}
+
+func (p jsonPrinter) Output(category, text string) error {
+	return p.encoder.Encode(struct {
+		Event    string `json:"event"`
+		Category string `json:"category"`
+		Text     string `json:"text"`
+	}{"output", category, text})
+}
+
+func (p jsonPrinter) Exit(status int) error {
+	return p.encoder.Encode(struct {
+		Event  string `json:"event"`
+		Status int    `json:"status"`
+	}{"exited", status})
+}

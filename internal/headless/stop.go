@@ -1,0 +1,129 @@
+package headless
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/google/go-dap"
+)
+
+// Stop is the state of a stopped thread.
+type Stop struct {
+	Reason    string     `json:"reason"`
+	Thread    int        `json:"thread"`
+	Exception *Exception `json:"exception,omitempty"`
+	// Stack holds the calls that have a source, innermost first. The variables are the first one's.
+	Stack       []Frame    `json:"stack"`
+	Scopes      []Scope    `json:"scopes"`
+	Expressions []Variable `json:"expressions,omitempty"`
+}
+
+// Exception is why a program stopped, if that is the reason.
+type Exception struct {
+	Class   string `json:"class"`
+	Message string `json:"message"`
+}
+
+// Frame is a call.
+type Frame struct {
+	Name string `json:"name"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Scope is a set of variables.
+type Scope struct {
+	Name      string     `json:"name"`
+	Variables []Variable `json:"variables"`
+}
+
+// Variable is a row and what was opened under it.
+type Variable struct {
+	Name     string     `json:"name"`
+	Type     string     `json:"type,omitempty"`
+	Value    string     `json:"value,omitempty"`
+	Error    string     `json:"error,omitempty"` // in place of an expression's value
+	Children []Variable `json:"children,omitempty"`
+	// Omitted counts the items that follow those in Children. They come before its other rows.
+	Omitted int `json:"omitted,omitempty"`
+
+	items int // how many of Children are items
+}
+
+func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
+	stop = Stop{Reason: body.Reason, Thread: body.ThreadId, Stack: []Frame{}, Scopes: []Scope{}}
+	if body.Reason == "exception" {
+		var info dap.ExceptionInfoResponseBody
+		if err := s.client.Call("exceptionInfo", dap.ExceptionInfoArguments{ThreadId: body.ThreadId}, &info); err != nil {
+			return stop, err
+		}
+		stop.Exception = &Exception{info.ExceptionId, info.Description}
+	}
+	frames, err := s.client.Stack(body.ThreadId)
+	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil }); len(frames) == 0 {
+		return stop, err
+	}
+	for _, frame := range frames {
+		stop.Stack = append(stop.Stack, Frame{frame.Name, frame.Source.Path, frame.Line})
+	}
+	if stop.Scopes, err = s.scopes(frames[0].Id); err != nil {
+		return stop, err
+	}
+	for _, expression := range s.Expressions {
+		variable := Variable{Name: expression}
+		if row, failure := s.client.Evaluate(dap.EvaluateArguments{Expression: expression, FrameId: frames[0].Id, Context: "watch"}); failure != nil {
+			variable.Error = failure.Error()
+		} else if variable, err = s.open(row, s.Depth); err != nil {
+			return stop, err
+		}
+		stop.Expressions = append(stop.Expressions, variable)
+	}
+	return stop, nil
+}
+
+func (s *session) scopes(frame int) ([]Scope, error) {
+	rows, err := s.client.Scopes(frame)
+	scopes := []Scope{}
+	for _, row := range rows {
+		opened, err := s.open(row, s.Depth+1)
+		if err != nil {
+			return nil, err
+		}
+		scopes = append(scopes, Scope{row.Name, append([]Variable{}, opened.Children...)})
+	}
+	return scopes, err
+}
+
+func (s *session) open(row dap.Variable, depth int) (Variable, error) {
+	variable := Variable{Name: row.Name, Type: row.Type, Value: row.Value}
+	if depth == 0 || row.VariablesReference == 0 {
+		return variable, nil
+	}
+	requests := []dap.VariablesArguments{{VariablesReference: row.VariablesReference}}
+	if row.IndexedVariables > 0 {
+		variable.items = min(row.IndexedVariables, s.Items)
+		variable.Omitted = row.IndexedVariables - variable.items
+		requests[0].Filter = "named"
+		if variable.items > 0 {
+			requests = slices.Insert(requests, 0, dap.VariablesArguments{VariablesReference: row.VariablesReference, Filter: "indexed", Count: variable.items})
+		}
+	}
+	for _, request := range requests {
+		rows, err := s.client.Variables(request)
+		if err != nil {
+			return variable, err
+		}
+		for _, child := range rows {
+			below := depth - 1
+			if child.EvaluateName == "" && strings.Contains(child.Name, ":") && row.IndexedVariables == 0 && row.EvaluateName == "" {
+				below = depth // a heading over some of many variables is no level of theirs
+			}
+			opened, err := s.open(child, below)
+			if err != nil {
+				return variable, err
+			}
+			variable.Children = append(variable.Children, opened)
+		}
+	}
+	return variable, nil
+}

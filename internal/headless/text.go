@@ -1,0 +1,119 @@
+package headless
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+type textPrinter struct{ out, messages io.Writer }
+
+// NewTextPrinter draws variables as trees. Our own messages go to a second stream.
+func NewTextPrinter(out, messages io.Writer) Printer { return textPrinter{out, messages} }
+
+func (p textPrinter) Output(_, text string) error {
+	_, err := fmt.Fprintln(p.messages, "dap-numba:", types.Printable(strings.TrimSpace(text)))
+	return err
+}
+
+func (textPrinter) Exit(int) error { return nil }
+
+// page is the text of one stop. Much of it is the debuggee's, and must not command the terminal.
+type page struct{ strings.Builder }
+
+func (p *page) linef(format string, args ...any) {
+	p.WriteString(types.Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (p textPrinter) Stop(stop Stop) error {
+	var text page
+	text.linef("")
+	text.heading(stop)
+	for _, scope := range stop.Scopes {
+		text.section(scope.Name, scope.Variables)
+	}
+	if len(stop.Expressions) > 0 {
+		text.section("Expressions", stop.Expressions)
+	}
+	_, err := io.WriteString(p.out, text.String())
+	return err
+}
+
+func (p *page) heading(stop Stop) {
+	what := "Stopped"
+	if stop.Exception != nil {
+		p.linef("%s", strings.TrimSuffix(stop.Exception.Class+": "+stop.Exception.Message, ": "))
+		what = "Raised"
+	}
+	if len(stop.Stack) == 0 {
+		p.linef("%s outside your code", what)
+		return
+	}
+	top := stop.Stack[0]
+	p.linef("%s in %s at %s:%d", what, top.Name, relative(top.File), top.Line)
+	if source := sourceLine(top); source != "" {
+		p.linef("    %s", source)
+	}
+	const mostCallers = 10
+	for i, caller := range stop.Stack[1:] {
+		if i == mostCallers {
+			p.linef("  … and %d more", len(stop.Stack)-1-i)
+			break
+		}
+		p.linef("  called from %s at %s:%d", caller.Name, relative(caller.File), caller.Line)
+	}
+}
+
+func relative(path string) string {
+	dir, _ := os.Getwd() // without one, the path stays whole
+	if short, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(short) {
+		return short
+	}
+	return path
+}
+
+func sourceLine(frame Frame) string {
+	text, _ := launch.ReadText(frame.File) // a stop is worth showing without its source
+	line, _ := launch.LineOf(text, frame.Line)
+	return strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
+}
+
+func (p *page) section(name string, variables []Variable) {
+	p.linef("%s", name)
+	for _, variable := range variables {
+		if variable.Error != "" {
+			p.linef("  %s: %s", variable.Name, variable.Error)
+			continue
+		}
+		name := variable.Name
+		if variable.Type != "" {
+			name += ": " + variable.Type
+		}
+		p.linef("  %s = %s", name, variable.Value)
+		p.branches("  ", variable)
+	}
+}
+
+func (p *page) branches(indent string, parent Variable) {
+	rows := parent.Children
+	if parent.Omitted > 0 {
+		rows = append(append(rows[:parent.items:parent.items], Variable{}), rows[parent.items:]...)
+	}
+	for i, row := range rows {
+		joint, rail := "├─ ", "│  "
+		if i == len(rows)-1 {
+			joint, rail = "└─ ", "   "
+		}
+		if parent.Omitted > 0 && i == parent.items {
+			p.linef("%s… %d more", indent+joint, parent.Omitted)
+			continue
+		}
+		p.linef("%s%s = %s", indent+joint, row.Name, row.Value)
+		p.branches(indent+rail, row)
+	}
+}

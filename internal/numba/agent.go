@@ -1,0 +1,99 @@
+package numba
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/dap-numba/dap-numba/internal/launch"
+)
+
+//go:embed agent/*.py agent/_dap_numba/*.py
+var agentFiles embed.FS
+
+// agent is our end of the channel that agent/_dap_numba/channel.py describes.
+type agent struct {
+	dir      string
+	settings settings
+	read     int64 // how much of the events file has been taken
+	started  bool
+}
+
+type settings struct {
+	JustMyCode      bool     `json:"just_my_code"`
+	BoundsCheck     bool     `json:"bounds_check"`
+	Serial          bool     `json:"serial"`
+	BreakpointFiles []string `json:"breakpoint_files,omitempty"`
+}
+
+// event is a line of the events file. Each kind sets only some fields.
+type event struct {
+	Notice string `json:"notice"`
+
+	Hooked      bool          `json:"hooked"`
+	JITDisabled bool          `json:"jit_disabled"`
+	Python      *pythonLayout `json:"python"`
+	Unsupported string        `json:"unsupported"`
+
+	// Trouble says why the function at Source has no code to stop in.
+	Source  source `json:"source"`
+	Trouble string `json:"trouble"`
+}
+
+// installAgent writes the agent out, and has Python find it first.
+func installAgent(plan *launch.Plan) (*agent, error) {
+	a := &agent{
+		dir:      filepath.Join(plan.TempDir, "agent"),
+		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel == launch.Serial},
+	}
+	files, err := fs.Sub(agentFiles, "agent")
+	if err == nil {
+		err = os.CopyFS(a.dir, files)
+	}
+	if err != nil {
+		return nil, err
+	}
+	path := a.dir
+	if own, ok := plan.Environment["PYTHONPATH"]; ok {
+		path += string(os.PathListSeparator) + own
+	}
+	plan.Environment["PYTHONPATH"] = path
+	return a, a.writeSettings()
+}
+
+// writeSettings replaces the file in one step, since the agent may be reading it.
+func (a *agent) writeSettings() error {
+	data, err := json.Marshal(a.settings)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(a.dir, "settings")
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// newEvents gives the whole lines that the agent has written since the last call.
+func (a *agent) newEvents() (events []event) {
+	file, err := os.Open(filepath.Join(a.dir, "events"))
+	if err != nil { // it has not started
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	a.started = true
+	const most = 16 << 20
+	data, _ := io.ReadAll(io.NewSectionReader(file, a.read, most)) // the rest is read next time
+	for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) {
+		a.read += int64(len(line))
+		var next event
+		if json.Unmarshal(line, &next) == nil {
+			events = append(events, next)
+		}
+	}
+	return events
+}

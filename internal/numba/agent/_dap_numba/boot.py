@@ -1,0 +1,81 @@
+"""Start-up: leave the program's world as it was, and wait for it to import Numba.
+
+Only modules that Python has loaded anyway are imported here, since the program may have a module of
+its own with a standard name.
+"""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+HOME = os.path.dirname(os.path.dirname(__file__))
+
+
+def start() -> None:
+    _leave_python_path()
+    # The adapter shows output in order with stops, so a pipe must not hold it back.
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(line_buffering=True)
+    open(os.path.join(HOME, "events"), "a").close()
+    sys.meta_path.insert(0, _NumbaWatcher())
+    _import_hidden_sitecustomize()
+
+
+def _leave_python_path() -> None:
+    _, had_own, own = os.environ["PYTHONPATH"].partition(os.pathsep)
+    if had_own:
+        os.environ["PYTHONPATH"] = own
+    else:
+        del os.environ["PYTHONPATH"]
+    sys.path.remove(HOME)
+    sys.path_importer_cache.pop(HOME, None)
+    if had_own and not own:  # an empty entry, after ours, stood for the working directory
+        del sys.path[0]
+
+
+def _import_hidden_sitecustomize() -> None:
+    ours = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ModuleNotFoundError as error:
+        if error.name != "sitecustomize":
+            raise
+    finally:
+        sys.modules.setdefault("sitecustomize", ours)
+
+
+class _NumbaWatcher:
+    """Installs the hooks once Numba is imported: the program may set NUMBA_* variables first."""
+
+    def find_spec(
+        self, name: str, path: "Sequence[str] | None", target: "ModuleType | None" = None
+    ) -> "ModuleSpec | None":
+        if name != "numba":
+            return None
+        for finder in sys.meta_path:
+            spec = None if finder is self else finder.find_spec(name, path, target)
+            if spec is not None:
+                self._follow(spec)
+                return spec
+        return None
+
+    def _follow(self, spec: "ModuleSpec") -> None:
+        loader = spec.loader
+        if loader is None or isinstance(loader, type):  # a class would serve other modules too
+            return
+
+        def exec_module(module: "ModuleType") -> None:
+            del loader.exec_module
+            loader.exec_module(module)
+            if self in sys.meta_path:
+                sys.meta_path.remove(self)
+                from . import hooks
+
+                hooks.install()
+
+        loader.exec_module = exec_module  # type: ignore[method-assign]

@@ -1,0 +1,160 @@
+"""Chooses how each function is compiled, and falls back to a plain build if ours fails."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from numba.core import caching, compiler, cpu, errors, options
+from numba.stencils import stencil
+
+from . import channel, frontend, scopes, usercode
+from .hooks import Original, around
+from .probes import probes_in
+
+
+class _Nest(threading.local):
+    """The compilations in progress: a function's callees are compiled while it is being typed."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        # Without this memory, a user's error would be retried twice at each level of the nest.
+        self.hopeless: set[tuple[CodeType, Any]] = set()
+
+
+_nest = _Nest()
+
+
+@around(options.TargetOptions, "parse_as_flags")
+def _parse_options(original: Original, cls: type, flags: compiler.Flags, given: dict[str, Any]) -> Any:
+    """Keep boundscheck=False apart from no choice at all."""
+    result = original(cls, flags, given)
+    if given.get("boundscheck") is None and not flags.boundscheck:
+        flags.boundscheck = None
+    return result
+
+
+@around(compiler, "compile_extra")
+def _compile(
+    original: Original,
+    typingctx: Any,
+    targetctx: Any,
+    func: Any,
+    args: Any,
+    return_type: Any,
+    flags: compiler.Flags,
+    *rest: Any,
+    **more: Any,
+) -> Any:
+    """Every decorator compiles through this."""
+
+    def build(chosen: compiler.Flags) -> Any:
+        return original(typingctx, targetctx, func, args, return_type, chosen, *rest, **more)
+
+    code = getattr(func, "__code__", None)
+    if not isinstance(code, CodeType) or not isinstance(targetctx, cpu.CPUContext):
+        with frontend.planting(wanted=False):
+            return build(flags)
+    _nest.depth += 1
+    try:
+        return _compile_for_cpu(code, tuple(args), flags, build)
+    finally:
+        _nest.depth -= 1
+        if _nest.depth == 0:
+            _nest.hopeless.clear()
+
+
+def _compile_for_cpu(
+    code: CodeType, args: tuple[Any, ...], flags: compiler.Flags, build: Callable[[compiler.Flags], Any]
+) -> Any:
+    is_users = usercode.is_users(code)
+    cause = None
+    if not flags.force_pyobject and (code, args) not in _nest.hopeless:
+        # A library's function gets probes too, where it inlines one of the user's.
+        with frontend.planting(wanted=is_users or not flags.enable_pyobject) as planting:
+            try:
+                return build(_debug_flags(code, flags) if is_users else flags)
+            except Exception as error:
+                if not planting.done or isinstance(error, errors.ForceLiteralArg):
+                    raise
+                cause = _summary(error)
+    with frontend.planting(wanted=False):
+        try:
+            result = build(flags)
+        except errors.ForceLiteralArg:
+            raise
+        except Exception as error:
+            _nest.hopeless.add((code, args))
+            if is_users:
+                _report(code, "failed to compile: " + _summary(error), notice=False)
+            raise
+    if is_users and result.objectmode:
+        _report(code, "runs in object mode, so it cannot be debugged.")
+    elif cause is not None:
+        _report_plain(code, cause)
+    return result
+
+
+def _debug_flags(code: CodeType, flags: compiler.Flags) -> compiler.Flags:
+    settings = channel.settings()
+    flags = flags.copy()
+    flags.enable_pyobject = False  # or a failure of ours would end in object mode
+    if settings.bounds_check and flags.boundscheck is None:
+        flags.boundscheck = True
+    if settings.serial and flags.auto_parallel.enabled:
+        flags.auto_parallel = cpu.ParallelOptions(False)
+        channel.send(
+            notice="prange runs on one thread, so that it steps like range. "
+            'To keep it parallel, set "parallel": "threads".'
+        )
+    return flags
+
+
+def _summary(error: Exception) -> str:
+    lines = [line.strip() for line in str(error).splitlines()]
+    causes = [line for line in lines if line and not line.startswith("Failed in ")]
+    return f"{type(error).__name__}: {causes[0][:200]}" if causes else type(error).__name__
+
+
+def _report(code: CodeType, trouble: str, notice: bool = True) -> None:
+    text = f"{scopes.qualified_name(code)} {trouble}"
+    channel.send(source=scopes.source_of(code), trouble=text)
+    if notice:
+        channel.send(notice=text)
+
+
+def _report_plain(code: CodeType, cause: str) -> None:
+    _report(code, f"is not debuggable: it compiles only without the debugger's hooks ({cause}).")
+
+
+@around(stencil.StencilFunc, "_stencil_wrapper")
+def _compile_stencil(original: Original, function: stencil.StencilFunc, *args: Any) -> Any:
+    """A kernel's bytecode is read when it is decorated, outside any compilation."""
+    plain = function.kernel_ir
+    kernel = plain.func_id.func
+    if any(probes_in(plain.blocks.values())) or not usercode.is_users(kernel.__code__):
+        return original(function, *args)
+    try:
+        with frontend.planting(wanted=True):
+            function.kernel_ir = compiler.run_frontend(kernel)
+        return original(function, *args)
+    except Exception as error:
+        cause = _summary(error)
+    finally:
+        function.kernel_ir = plain
+    result = original(function, *args)
+    _report_plain(kernel.__code__, cause)
+    return result
+
+
+@around(caching.Cache, "load_overload")
+def _load_cached(original: Original, cache: caching.Cache, *args: Any) -> Any:
+    """A cached function has no probes."""
+    return None if usercode.is_users(cache._py_func.__code__) else original(cache, *args)
+
+
+@around(caching.Cache, "save_overload")
+def _save_cached(original: Original, cache: caching.Cache, *args: Any) -> None:
+    """Nothing built here suits a plain run: even a library's function may hold the user's."""

@@ -1,0 +1,210 @@
+"""Plants probes while Numba turns a user's bytecode into IR.
+
+Only here is it known which assignments the user wrote. But Numba's clean-ups of fresh IR match exact
+runs of statements, so the probes wait in a copy of each block until those are done.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dis
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from numba.core import interpreter, ir, ir_utils
+
+from . import comprehensions, frozen, usercode
+from .hooks import Original, around
+from .lines import LineEvents
+from .probes import Enter, Label, Leave, Probe, Store, Unbind
+from .scopes import Scope, Variable, body_lines, operands, qualified_name
+
+# Numba puts an instruction of its own before the function's.
+_OFFSET_SHIFT = 2
+
+
+class Planting:
+    """Whether one compilation wants probes, and whether it has been given any."""
+
+    def __init__(self, wanted: bool) -> None:
+        self.wanted = wanted
+        self.done = False
+
+
+class _Current(threading.local):
+    planting = Planting(wanted=False)
+
+
+_current = _Current()
+
+
+@contextlib.contextmanager
+def planting(wanted: bool) -> Iterator[Planting]:
+    outer, _current.planting = _current.planting, Planting(wanted)
+    try:
+        yield _current.planting
+    finally:
+        _current.planting = outer
+
+
+class _Planter:
+    def __init__(self, reader: interpreter.Interpreter) -> None:
+        code = reader.func_id.code
+        self._reader = reader
+        self._scope = Scope(code)
+        self._lines = body_lines(code)
+        self._instructions = {i.offset: i for i in dis.get_instructions(code)}
+        self._loans = comprehensions.loans(list(self._instructions.values()))
+        self._events = LineEvents(self._scope.number)
+        # Each block's statements as they were first made, with the probes among them.
+        self._bodies: dict[int, list[ir.Stmt]] = {}
+        self._copied: dict[int, int] = {}
+        self._offset = -1
+
+    def _add(self, probe: Probe | None = None) -> None:
+        label, body = self._reader.current_block_offset, self._reader.current_block.body
+        copy = self._bodies.setdefault(label, [])
+        copy += body[self._copied.get(label, 0) :]
+        self._copied[label] = len(body)
+        if probe is not None:
+            copy.append(probe)
+
+    def enter(self) -> None:
+        self._add(Probe(Enter(self._scope.number), self._reader.loc))
+
+    def instruction(self, shifted_offset: int) -> None:
+        offset = self._offset = shifted_offset - _OFFSET_SHIFT
+        found = self._instructions.get(offset)
+        if found is None or found.opname == "END_FOR":  # CPython jumps over it
+            return
+        label, loc = self._reader.current_block_offset, self._reader.loc
+        self._add(self._events.before(label, offset, self._lines.get(offset, 0), loc))
+        if found.opname == "DELETE_FAST":
+            self._add(Probe(Unbind(Variable(self._scope.number, found.argval)), loc))
+
+    def stored(self, name: str, target: ir.Var) -> None:
+        if self._offset < 0:
+            # A comprehension's only argument is its iterator, which has no name in the source.
+            written = name in self._scope.code.co_varnames
+        else:
+            instruction = self._instructions.get(self._offset)
+            written = (
+                instruction is not None
+                and instruction.opname.startswith(("STORE_FAST", "STORE_DEREF"))
+                and name in operands(instruction)
+            )
+        if not written:
+            return
+        loans = [n for n in self._loans if n.name == name and n.start < self._offset <= n.end]
+        variable = Variable(self._scope.number, name, loans[-1].start if loans else 0)
+        if loans and loans[-1].end == self._offset:
+            self._add(Probe(Unbind(variable), self._reader.loc))
+        else:
+            self._add(Probe(Store(variable), self._reader.loc, target))
+
+    def end_block(self) -> None:
+        self._add()
+
+    def prepare(self, func_ir: ir.FunctionIR) -> None:
+        """Complete the copies, before the clean-ups change the blocks' shape."""
+        self._scope.frozen = frozen.collect(func_ir)
+        for label, block in func_ir.blocks.items():
+            body = self._bodies[label]
+            if not body or body[-1] is not block.terminator:
+                body.append(block.terminator)
+            if isinstance(block.terminator, ir.Return):
+                cast = body[-2]
+                body.insert(-2, Probe(Leave(self._scope.number), cast.loc, cast.value.value))
+        self._events.settle(self._bodies)
+
+    def plant(self, func_ir: ir.FunctionIR) -> None:
+        homes = {id(s): block for block in func_ir.blocks.values() for s in block.body}
+        originals = {id(s) for body in self._bodies.values() for s in body}
+        remade = {
+            s.target.name: s
+            for block in func_ir.blocks.values()
+            for s in block.find_insts(ir.Assign)
+            if id(s) not in originals
+        }
+        before: dict[int, list[Probe]] = {}
+        for body in self._bodies.values():
+            waiting: list[Probe] = []
+            for statement in body:
+                if isinstance(statement, Probe):
+                    waiting.append(_without_function(statement, func_ir))
+                    continue
+                if id(statement) not in homes and isinstance(statement, ir.Assign):
+                    if statement.target.is_temp:
+                        statement = remade.get(statement.target.name, statement)
+                if id(statement) in homes:
+                    before.setdefault(id(statement), []).extend(waiting)
+                    waiting = []
+        for block in func_ir.blocks.values():
+            block.body = [new for s in block.body for new in (*before.get(id(s), ()), s)]
+
+
+def _without_function(probe: Probe, func_ir: ir.FunctionIR) -> Probe:
+    """Numba inlines an inner function only if nothing else refers to it."""
+    definition = probe.var and ir_utils.guard(ir_utils.get_definition, func_ir, probe.var)
+    if not isinstance(definition, ir.Expr) or definition.op != "make_function":
+        return probe
+    if isinstance(probe.action, Store):
+        text = f"<function {qualified_name(definition.code)}>"
+        return Probe(Label(probe.action.variable, text), probe.loc)
+    return Probe(probe.action, probe.loc)
+
+
+def _planter(reader: interpreter.Interpreter) -> _Planter | None:
+    return getattr(reader, "dap_planter", None)
+
+
+@around(interpreter.Interpreter, "init_first_block")
+def _begin(original: Original, reader: interpreter.Interpreter) -> None:
+    """This comes before the arguments are stored."""
+    if _current.planting.wanted and usercode.is_users(reader.func_id.code):
+        _current.planting.done = True
+        reader.dap_planter = _Planter(reader)
+        reader.dap_planter.enter()
+    original(reader)
+
+
+@around(interpreter.Interpreter, "_dispatch")
+def _dispatch(original: Original, reader: interpreter.Interpreter, inst: Any, kws: Any) -> Any:
+    """Many instructions, and so some whole lines, leave nothing in the IR."""
+    if planter := _planter(reader):
+        planter.instruction(inst.offset)
+    return original(reader, inst, kws)
+
+
+@around(interpreter.Interpreter, "store")
+def _store(
+    original: Original, reader: interpreter.Interpreter, value: Any, name: str, *args: Any, **kwargs: Any
+) -> ir.Var:
+    """The IR's name for a variable differs from one assignment to the next."""
+    target = original(reader, value, name, *args, **kwargs)
+    if planter := _planter(reader):
+        planter.stored(name, target)
+    return target
+
+
+@around(interpreter.Interpreter, "_remove_unused_temporaries")
+def _end_block(original: Original, reader: interpreter.Interpreter) -> None:
+    """This is the first of the clean-ups."""
+    if planter := _planter(reader):
+        planter.end_block()
+    original(reader)
+
+
+@around(interpreter.Interpreter, "post_process")
+def _finish(
+    original: Original, reader: interpreter.Interpreter, peepholes: Any, func_ir: ir.FunctionIR
+) -> ir.FunctionIR:
+    """These are the last of them."""
+    planter = _planter(reader)
+    if planter is None:
+        return original(reader, peepholes, func_ir)
+    planter.prepare(func_ir)
+    func_ir = original(reader, peepholes, func_ir)
+    planter.plant(func_ir)
+    return func_ir

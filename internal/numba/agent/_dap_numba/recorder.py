@@ -1,0 +1,159 @@
+"""Emits the code that keeps one function's record up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir as llvm
+from numba.core import cgutils, types
+
+from . import dwarf, machine, scopes
+from .machine import WORD
+from .probes import Enter, Inherit, Label, Leave, Lend, Line, Probe, Store, Unbind
+from .record import CHANGING, COOKIE, LIVE, PARENT, SITE, UNBOUND, Call, Local, Record, held_type
+from .writable import Homes
+
+
+class Recorder:
+    def __init__(self, lower: Any, record: Record, probes: list[Probe]) -> None:
+        """Begin in the function's entry block."""
+        self.record = record
+        self.builder = lower.builder
+        self._lower = lower
+        self._homes = Homes(lower, record, probes)
+        self._results = {id(p): record.slot(self._result_type(p)) for p in probes if self._has_result(p)}
+        self._alloca = cgutils.alloca_once(self.builder, llvm.ArrayType(WORD, record.size // 8))
+        self.memory = machine.Memory(lower.context, self.builder, self._alloca)
+        self.memory.clear(record.size)
+        self._homes.move_into(self.memory)
+        machine.barrier(self.builder, self.memory.base)
+        self.memory.store(COOKIE, LIVE)
+
+    def emit(self, probe: Probe) -> None:
+        action = probe.action
+        if isinstance(action, Line):
+            self._line(action)
+        elif isinstance(action, Enter):
+            self._enter(self.record.calls[action.scope])
+        elif isinstance(action, Leave):
+            self._leave(self.record.calls[action.scope], probe)
+        elif isinstance(action, Lend):
+            self._lower.storevar(self.builder.ptrtoint(self.memory.base, WORD), action.name)
+        elif isinstance(action, Inherit):
+            self.memory.store(PARENT, self._value(probe, types.intp))
+        else:
+            for local in self.record.locals_for(action.variable):
+                self._assign(local, probe, action)
+
+    def _type(self, probe: Probe) -> types.Type:
+        assert probe.var is not None
+        return self._lower.typeof(probe.var.name)
+
+    def _value(self, probe: Probe, typ: types.Type) -> llvm.Value:
+        assert probe.var is not None
+        return self._lower.context.cast(self.builder, self._lower.loadvar(probe.var.name), self._type(probe), typ)
+
+    def _line(self, event: Line) -> None:
+        builder, memory = self.builder, self.memory
+        site = self.record.site("first" if event.first else "line", event.scope, line=event.line)
+        position_offset = self.record.calls[event.scope].position_offset
+        position = event.line << 32 | event.offset
+        memory.store(SITE, site)
+        if event.conditional:
+            # Only an earlier offset on the same line lies in this interval.
+            distance = builder.sub(memory.load(position_offset), WORD(event.line << 32))
+            with builder.if_then(builder.icmp_unsigned(">=", distance, WORD(event.offset))):
+                machine.marker(builder, site)
+        else:
+            machine.marker(builder, site)
+        memory.store(position_offset, position)
+
+    def _assign(self, local: Local, probe: Probe, action: Store | Label | Unbind) -> None:
+        if isinstance(action, Unbind):
+            self._unbind(local)
+        elif isinstance(action, Label):
+            self._unbind(local, self.record.labelled(local, action))
+        else:
+            slot = local.slots[held_type(self._type(probe))]
+            value = self._value(probe, slot.type)
+            if len(local.slots) > 1 or not isinstance(slot.type, (types.Integer, types.Float, types.Boolean)):
+                self._unbind(local, CHANGING)
+            self.builder.store(value, self.memory.slot(slot))
+            self.memory.retain(slot)
+            machine.barrier(self.builder)
+            self.memory.store(local.state_offset, self.record.holding(local, slot, self._homes.refusal(probe)))
+
+    def _unbind(self, local: Local, state: int = UNBOUND) -> None:
+        self.memory.store(local.state_offset, state)
+        machine.barrier(self.builder)
+        for slot in local.slots.values():
+            self.memory.release(slot)
+
+    def _enter(self, call: Call) -> None:
+        for name, slot in call.frozen.items():
+            value = self._lower.context.get_constant_generic(self.builder, slot.type, call.scope.frozen[name])
+            self.builder.store(value, self.memory.slot(slot))
+        if call.scope is not self.record.root:
+            self.memory.store(call.caller_offset, self.memory.load(SITE))
+            for local in call.locals.values():  # an exception may have ended the last call
+                self._unbind(local)
+
+    def _has_result(self, probe: Probe) -> bool:
+        action = probe.action
+        return (
+            isinstance(action, Leave)
+            and probe.var is not None
+            and not scopes.is_generator(scopes.numbered(action.scope).code)
+        )
+
+    def _result_type(self, probe: Probe) -> types.Type:
+        given, declared = held_type(self._type(probe)), held_type(self._lower.fndesc.restype)
+        is_root = self.record.root is not None and probe.action == Leave(self.record.root.number)
+        return declared if is_root and all(isinstance(t, types.Number) for t in (given, declared)) else given
+
+    def _leave(self, call: Call, probe: Probe) -> None:
+        if slot := self._results.get(id(probe)):
+            self.builder.store(self._value(probe, slot.type), self.memory.slot(slot))
+            machine.marker(self.builder, self.record.site("return", call.scope.number, **self.record.place(slot)))
+        if call.scope is not self.record.root:
+            self.memory.store(SITE, self.memory.load(call.caller_offset))
+            for local in call.locals.values():
+                self._unbind(local)
+            machine.marker(self.builder, self.record.site("returned"))
+
+    def finish(self, on_exit: Callable[[llvm.Value], None]) -> None:
+        """Send every return through one block, where on_exit sees the status and the locals."""
+        builder = self.builder
+        returning = [block for block in builder.function.blocks if isinstance(block.terminator, llvm.Ret)]
+        exit_block = builder.append_basic_block("dap_exit")
+        builder.position_at_end(exit_block)
+        status = builder.phi(builder.function.function_type.return_type)
+        for block in returning:
+            status.add_incoming(block.terminator.return_value, block)
+            block.instructions.pop()
+            block.terminator = None
+            with builder.goto_block(block):
+                builder.branch(exit_block)
+        if not returning:  # the function loops for ever
+            exit_block.instructions.clear()
+            builder.position_at_end(exit_block)
+            builder.unreachable()
+        else:
+            on_exit(status)
+            self.memory.store(COOKIE, 0)
+            machine.barrier(builder)
+            for call in self.record.calls.values():
+                release_locals(self.memory, call)
+            builder.ret(status)
+        dwarf.attach(builder, self._alloca, self.record.size, self.record.describe())
+
+
+def release_locals(memory: machine.Memory, call: Call) -> None:
+    for local in call.locals.values():
+        for slot in local.slots.values():
+            memory.release(slot)
+
+
+def recorder_of(builder: llvm.IRBuilder) -> Recorder | None:
+    return getattr(builder, "dap_recorder", None)

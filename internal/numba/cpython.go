@@ -1,0 +1,174 @@
+package numba
+
+import (
+	"encoding/binary"
+	"errors"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// pythonLayout holds what agent/_dap_numba/cpython.py found: one address, and offsets in structures.
+type pythonLayout struct {
+	Threads uint64 `json:"threads"` // the address of the head of the list of thread states
+
+	ThreadID uint64 `json:"threadID"`
+	Current  uint64 `json:"current"`
+	// Chained is where a _PyCFrame points to its frame, or -1 if Current is the frame itself.
+	Chained int64 `json:"chained"`
+
+	Previous    uint64 `json:"previous"`
+	Code        uint64 `json:"code"`
+	Instruction uint64 `json:"instruction"`
+
+	Bytecode  uint64 `json:"bytecode"`
+	File      uint64 `json:"file"`
+	Name      uint64 `json:"name"`
+	LineTable uint64 `json:"lineTable"`
+	FirstLine uint64 `json:"firstLine"`
+
+	ASCIIData   uint64 `json:"asciiData"`
+	CompactData uint64 `json:"compactData"`
+}
+
+// These offsets are the same in every version.
+const (
+	nextThread   = 8
+	objectLength = 16
+	bytesData    = 32
+	stringState  = 32
+)
+
+// mostLinks ends the walk of a corrupt list.
+const mostLinks = 1 << 16
+
+// pythonReader keeps the first error, after which every read gives zeros.
+type pythonReader struct {
+	*pythonLayout
+	mem types.Memory
+	err error
+}
+
+// Calls implements engine.Interpreter.
+func (r *Runtime) Calls(thread int, mem types.Memory) (calls []engine.InterpretedCall) {
+	if r.python == nil {
+		return nil
+	}
+	p := &pythonReader{pythonLayout: r.python, mem: mem}
+	state := p.word(p.Threads)
+	for i := 0; state != 0 && p.word(state+p.ThreadID) != uint64(thread); i++ {
+		if state = p.word(state + nextThread); i == mostLinks {
+			return nil
+		}
+	}
+	if state == 0 {
+		return nil
+	}
+	for _, frame := range p.frames(state) {
+		call := p.describe(frame.addr)
+		if p.err != nil {
+			break
+		}
+		if call.File = r.plan.Absolute(call.File); r.plan.Paths.Real(call.File) != "" {
+			call.Library = isInstalled(call.File)
+			calls = append(calls, engine.InterpretedCall{Frame: call, StackAddr: frame.stackAddr})
+		}
+	}
+	return calls
+}
+
+func isInstalled(path string) bool { return strings.Contains(path, "/lib/python3") }
+
+type pythonFrame struct{ addr, stackAddr uint64 }
+
+// frames lists a thread's frames. Each run of the interpreter's loop leaves something on the C stack,
+// which shows where its frames belong among the machine's.
+func (p *pythonReader) frames(state uint64) (frames []pythonFrame) {
+	if p.Chained < 0 {
+		return p.framesByEntry(state)
+	}
+	frameOffset := uint64(p.Chained)
+	link := p.word(state + p.Current)
+	for frame := p.word(link + frameOffset); frame != 0 && len(frames) < mostLinks; frame = p.word(frame + p.Previous) {
+		if outer := p.word(link + (8 - frameOffset)); outer != 0 && p.word(outer+frameOffset) == frame {
+			link = outer
+		}
+		frames = append(frames, pythonFrame{frame, link})
+	}
+	return frames
+}
+
+// framesByEntry is for Python 3.13 and later, where what is left is an entry frame, with no code.
+func (p *pythonReader) framesByEntry(state uint64) (frames []pythonFrame) {
+	placed := 0
+	for frame, i := p.word(state+p.Current), 0; frame != 0 && i < mostLinks; frame, i = p.word(frame+p.Previous), i+1 {
+		if !p.isEntry(frame) {
+			frames = append(frames, pythonFrame{addr: frame})
+			continue
+		}
+		for ; placed < len(frames); placed++ {
+			frames[placed].stackAddr = frame
+		}
+	}
+	return frames[:placed]
+}
+
+func (p *pythonReader) isEntry(frame uint64) bool {
+	const typeOffset, typeName = 8, 24
+	return string(p.bytes(p.word(p.word(p.codeOf(frame)+typeOffset)+typeName), 5)) != "code\x00"
+}
+
+// codeOf drops the tag that Python 3.14 keeps in the low bits.
+func (p *pythonReader) codeOf(frame uint64) uint64 { return p.word(frame+p.Code) &^ 7 }
+
+func (p *pythonReader) describe(frame uint64) engine.Frame {
+	code := p.codeOf(frame)
+	table := p.word(code + p.LineTable)
+	firstLine := int(int32(p.word(code + p.FirstLine)))
+	unit := int64(p.word(frame+p.Instruction)-code-p.Bytecode) / 2
+	return engine.Frame{
+		Name: plainName(p.text(p.word(code + p.Name))), File: p.text(p.word(code + p.File)),
+		Line: lineAt(p.bytes(table+bytesData, p.word(table+objectLength)), firstLine, unit),
+	}
+}
+
+func (p *pythonReader) word(addr uint64) uint64 {
+	return binary.LittleEndian.Uint64(append(p.bytes(addr, 8), make([]byte, 8)...))
+}
+
+func (p *pythonReader) bytes(addr, length uint64) []byte {
+	const longest = 16 << 20
+	if length > longest {
+		p.err = errors.New("an object is implausibly long")
+	}
+	if p.err != nil {
+		return nil
+	}
+	data := make([]byte, length)
+	if p.err = p.mem.ReadMemory(data, addr); p.err != nil {
+		return nil
+	}
+	return data
+}
+
+// text reads a compact str. A surrogate stands for a byte of a file name that is not UTF-8.
+func (p *pythonReader) text(addr uint64) string {
+	const asciiBit, escapedBytes = 1 << 6, 0xdc00
+	state, length := p.word(addr+stringState), p.word(addr+objectLength)
+	if state&asciiBit != 0 {
+		return string(p.bytes(addr+p.ASCIIData, length))
+	}
+	width := max(state>>2&7, 1)
+	var text strings.Builder
+	for data := p.bytes(addr+p.CompactData, length*width); uint64(len(data)) >= width; data = data[width:] {
+		var unit [8]byte
+		copy(unit[:], data[:width])
+		if character := rune(binary.LittleEndian.Uint32(unit[:])); character&^0xff == escapedBytes {
+			text.WriteByte(byte(character))
+		} else {
+			text.WriteRune(character)
+		}
+	}
+	return text.String()
+}

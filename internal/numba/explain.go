@@ -1,0 +1,64 @@
+package numba
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/launch"
+)
+
+// Explain implements engine.Runtime.
+func (r *Runtime) Explain(file string, line int, ended bool) string {
+	isProgram := r.plan.IsPython && file == r.plan.Paths.Real(r.plan.ProgramPath)
+	if filepath.Ext(file) != ".py" && !isProgram {
+		return ""
+	}
+	switch {
+	case r.agent == nil:
+		return "The program is not a Python program."
+	case r.unsupported != "":
+		return r.unsupported
+	case r.jitDisabled:
+		return "NUMBA_DISABLE_JIT is set, so nothing is compiled. Only compiled code can be stopped."
+	}
+	if reason := r.explainFunction(file, line); reason != "" {
+		return reason
+	}
+	switch {
+	case isTopLevel(file, line):
+		return "This line runs in the interpreter. Only code that Numba compiles can be stopped."
+	case !ended:
+		return "Pending until Numba compiles the function. Interpreted code cannot be stopped."
+	case !r.agent.started:
+		return "The debugger's agent was not loaded. Python must run without -E, -I and -S."
+	case !r.hooked:
+		return "The program did not import Numba. Only code that Numba compiles can be stopped."
+	}
+	return "Numba compiled no function with this line while the breakpoint was set. Interpreted code cannot be stopped."
+}
+
+// explainFunction covers a line whose function Numba has been asked to compile.
+func (r *Runtime) explainFunction(file string, line int) string {
+	holds := func(s source) bool { return s.spans(line) && r.plan.Paths.Real(s.File) == file }
+	for _, compiled := range r.records {
+		if compiled != nil && slices.ContainsFunc(compiled.Scopes, func(s *scope) bool { return holds(s.source) }) {
+			return "So far there is no code for this line: Numba found it dead for these argument types, " +
+				"or it is in an objmode block or an inner function that was not compiled."
+		}
+	}
+	for _, report := range r.troubles {
+		if holds(report.Source) {
+			return report.Trouble
+		}
+	}
+	return ""
+}
+
+// isTopLevel recognises a statement outside every function. It is only a hint: a continuation line
+// may start anywhere.
+func isTopLevel(file string, line int) bool {
+	text, _ := launch.ReadText(file) // if it cannot be read, there is no hint
+	statement, _ := launch.LineOf(text, line)
+	return statement != "" && !strings.ContainsAny(statement[:1], " \t#@)") && !strings.HasPrefix(statement, "def ") && !strings.Contains(statement, "lambda")
+}

@@ -1,0 +1,114 @@
+package numba
+
+import (
+	"slices"
+
+	"github.com/dap-numba/dap-numba/types/numba"
+)
+
+// The words of a record's header, as in agent/_dap_numba/record.py.
+const (
+	cookieWord = iota
+	siteWord
+	exceptionWord
+	badIndexWord
+	badLengthWord
+	badAxisWord
+	parentWord
+	headerWords
+)
+
+// liveCookie is in a record only between the function's prologue and its return.
+const liveCookie = 0x6461706E756D6261
+
+// record describes what one compiled function keeps on its stack.
+type record struct {
+	Scopes []*scope         `json:"scopes"`
+	Sites  []site           `json:"sites"` // numbered from 1
+	Types  *numba.Catalogue `json:"types"`
+	// Parent is set in a parallel loop's body. It describes the function that starts the loop.
+	Parent *record `json:"parent"`
+}
+
+// source is where a Python function is written.
+type source struct {
+	Name      string `json:"name"` // qualified
+	File      string `json:"file"`
+	FirstLine int    `json:"firstLine"`
+	// Lines are those with bytecode, in order. They include the lines of inner functions.
+	Lines []int `json:"lines"`
+}
+
+func (s source) spans(line int) bool {
+	return len(s.Lines) > 0 && s.FirstLine <= line && line <= s.Lines[len(s.Lines)-1]
+}
+
+// scope is a Python function within a compiled one: itself, or one that Numba inlined.
+type scope struct {
+	source
+	Number    int    `json:"number"`
+	Caller    uint64 `json:"caller"` // the offset of the number of the site that called it
+	Generator bool   `json:"generator"`
+	// Free names the variables that belong to one of the Enclosing scopes.
+	Free      []string   `json:"free"`
+	Enclosing []int      `json:"enclosing"`
+	Variables []variable `json:"variables"`
+	Frozen    []struct {
+		Name string `json:"name"`
+		place
+	} `json:"frozen"`
+}
+
+// place is a typed part of a record.
+type place struct {
+	Type   int    `json:"type"`
+	Offset uint64 `json:"offset"`
+}
+
+type variable struct {
+	Name string `json:"name"`
+	// State is the offset of a word that is 0 while the variable is unbound, -1 while it changes, and
+	// otherwise numbers one of the States, from 1.
+	State  uint64 `json:"state"`
+	States []struct {
+		place
+		Refusal string `json:"refusal"` // why it cannot be set
+	} `json:"states"`
+	// Homes are the copies that the code reads.
+	Homes []place `json:"homes"`
+}
+
+// site is a place at which the code can stop.
+type site struct {
+	Kind  siteKind `json:"kind"`
+	Scope int      `json:"scope"`
+	Line  int      `json:"line"`
+	place          // of a result
+}
+
+type siteKind string
+
+const (
+	firstLine siteKind = "first"
+	laterLine siteKind = "line"
+	returning siteKind = "return"
+	returned  siteKind = "returned" // from an inlined call
+	// An exception is leaving the function: for good, or for a compiled caller that will catch it.
+	uncaught siteKind = "uncaught"
+	passing  siteKind = "passing"
+	caught   siteKind = "caught"
+)
+
+func (r *record) site(number int64) *site {
+	if number < 1 || number > int64(len(r.Sites)) {
+		return nil
+	}
+	return &r.Sites[number-1]
+}
+
+func (r *record) scope(number int) *scope {
+	if i := slices.IndexFunc(r.Scopes, func(s *scope) bool { return s.Number == number }); i >= 0 {
+		return r.Scopes[i]
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package numba
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// scopes gives the variables of the first of some calls, which the others have led to.
+func (a *activation) scopes(calls []position) []engine.Scope {
+	own := calls[0].scope
+	locals, frozen := a.locals(own), a.frozen(own)
+	if parent := activationAt(a.Parent, a.mem, uint64(a.header[parentWord])); parent != nil {
+		if outer := parent.scope(own.Number); outer != nil {
+			locals, frozen = inherit(parent.locals(outer), locals, own), append(frozen, parent.frozen(outer)...)
+		}
+	}
+	for _, name := range own.Free {
+		for _, caller := range calls[1:] {
+			if _, found := types.Lookup(slices.Concat(locals, frozen), name); !found && slices.Contains(own.Enclosing, caller.Number) {
+				other := func(field types.Field) bool { return field.Name != name }
+				locals = append(locals, slices.DeleteFunc(a.locals(caller.scope), other)...)
+				frozen = append(frozen, slices.DeleteFunc(a.frozen(caller.scope), other)...)
+			}
+		}
+	}
+	scopes := []engine.Scope{{Name: "Locals", Variables: locals}}
+	if len(frozen) > 0 {
+		scopes = append(scopes, engine.Scope{Name: "Globals (frozen at compile time)", Variables: frozen})
+	}
+	return scopes
+}
+
+// withField replaces a field of the same name, as a comprehension's variable hides the function's.
+func withField(fields []types.Field, name string, value types.Value) []types.Field {
+	field := types.Field{Name: name, Access: name, Value: value}
+	if i := slices.IndexFunc(fields, func(other types.Field) bool { return other.Name == name }); i >= 0 {
+		fields[i] = field
+		return fields
+	}
+	return append(fields, field)
+}
+
+// inherit gives a worker's view of a parallel loop: the function's locals, but its own where the
+// body assigns them.
+func inherit(shared, private []types.Field, body *scope) []types.Field {
+	for _, v := range body.Variables {
+		if value, ok := types.Lookup(private, v.Name); ok {
+			shared = withField(shared, v.Name, value)
+		} else if value, ok := types.Lookup(shared, v.Name); ok {
+			shared = withField(shared, v.Name, types.Unavailable{Type: value.TypeName(), Reason: "each worker has its own, and this one has yet to set it"})
+		}
+	}
+	return shared
+}
+
+func (a *activation) locals(s *scope) (fields []types.Field) {
+	for _, v := range s.Variables {
+		if value := a.read(v); value != nil {
+			fields = withField(fields, v.Name, value)
+		}
+	}
+	return fields
+}
+
+func (a *activation) frozen(s *scope) (fields []types.Field) {
+	if a.Parent != nil && a.Parent.scope(s.Number) != nil {
+		return nil
+	}
+	mem := types.ReadOnly(a.mem, "Numba built its value into the code when it compiled the function")
+	for _, global := range s.Frozen {
+		fields = withField(fields, global.Name, a.Types.Type(global.Type).At(mem, a.addr+global.Offset))
+	}
+	return fields
+}
+
+// read gives nil for a variable that is unbound.
+func (a *activation) read(v variable) types.Value {
+	word, err := types.ReadUint(a.mem, a.addr+v.State, 8)
+	switch number := int64(word); {
+	case err != nil:
+		return types.Unavailable{Reason: err.Error()}
+	case number == 0:
+		return nil
+	case number == -1:
+		return types.Unavailable{Reason: "it is being assigned"}
+	case number < 0 || number > int64(len(v.States)):
+		return types.Unavailable{Reason: "the function's stack frame has been overwritten"}
+	}
+	state := v.States[word-1]
+	typ, slot := a.Types.Type(state.Type), a.addr+state.Offset
+	return typ.At(types.Guarded{Memory: a.mem, Write: func(data []byte, addr uint64) error {
+		switch inSlot := addr-slot < typ.Size(); {
+		case inSlot && state.Refusal != "":
+			return errors.New(state.Refusal)
+		case inSlot && len(v.Homes) == 0:
+			return errors.New("a variable of type " + typ.Name() + " cannot be set")
+		case inSlot:
+			if err := a.writeHomes(v, typ.At(types.Bytes{Data: data}, 0)); err != nil {
+				return err
+			}
+		}
+		return types.Place{Memory: a.mem, Addr: addr}.Write(data)
+	}}, slot)
+}
+
+// writeHomes sets each of the compiler's copies. One too narrow for the value is not in use: where
+// versions of a variable meet, Numba only widens.
+func (a *activation) writeHomes(v variable, value types.Value) (err error) {
+	written := false
+	for _, home := range v.Homes {
+		_, err = types.Assign(a.Types.Type(home.Type).At(a.mem, a.addr+home.Offset), value)
+		written = written || err == nil
+	}
+	if written {
+		return nil
+	}
+	return err
+}
