@@ -63,7 +63,8 @@ func (n Node) Expandable() bool { return n.items().Len() > 0 || len(n.fields()) 
 // and receive ranges if they are many.
 func (n Node) Counts(client Client) (indexed, named int) {
 	length := n.items().Len()
-	if !client.Pages || length > math.MaxInt32 {
+	// A client would number its own chunks of a range from zero.
+	if _, isRange := n.Value.(span); isRange || !client.Pages || length > math.MaxInt32 {
 		return 0, 0
 	}
 	return int(length), len(n.fields())

@@ -26,8 +26,8 @@ type step struct {
 	thread int // 0 for any
 
 	// from is the user's frame that the step is in. Without one, it waits for a function's entry.
-	from  *Frame
-	sites []uint64
+	from           *Frame
+	sites, returns []uint64
 	// leave is the return address to watch: it counts once the stack pointer has reached leaveSP.
 	leave, leaveSP uint64
 	returned       *types.Field
@@ -58,14 +58,14 @@ func (e *Engine) setStep(s *step) {
 
 // aim sets the step's traps from the thread's innermost user frame, if it has one.
 func (e *Engine) aim(s *step, inCall bool) bool {
-	s.from, s.sites, s.leave = nil, nil, 0
+	s.from, s.sites, s.returns, s.leave = nil, nil, nil, 0
 	e.traps.stale = true
 	var inner Frame
 	for frame := range e.frames(s.thread, inCall) {
 		switch {
 		case s.from == nil && frame.File != "":
 			s.from = &frame
-			s.sites = e.sitesFor(s.kind, frame)
+			s.sites, s.returns = e.sitesFor(s.kind, frame)
 		case s.from == nil || frame.Machine == s.from.Machine:
 		case s.kind != StepOut || frame.File != "":
 			s.leave, s.leaveSP = frame.Machine.PC(), inner.Machine.CFA
@@ -76,21 +76,21 @@ func (e *Engine) aim(s *step, inCall bool) bool {
 	return s.from != nil
 }
 
-func (e *Engine) sitesFor(kind StepKind, frame Frame) (sites []uint64) {
+func (e *Engine) sitesFor(kind StepKind, frame Frame) (sites, returns []uint64) {
 	code, position := e.code[frame.Machine.Module], frame.Machine.Position()
 	if kind != StepOut || frame.depth > 0 {
 		sites = code.Steps(position)
 	}
-	if returner, ok := code.(Returner); ok && kind == StepOut {
-		sites = slices.Concat(sites, returner.Returns(position))
+	if returner, ok := code.(Returner); ok && (kind == StepOut || frame.depth > 0) {
+		returns = returner.Returns(position)
 	}
-	return sites
+	return sites, returns
 }
 
 func (e *Engine) stepTraps() iter.Seq[uint64] {
 	var traps []uint64
 	if s := e.step; s != nil {
-		traps = slices.Clone(s.sites)
+		traps = slices.Concat(s.sites, s.returns)
 		if s.leave != 0 {
 			traps = append(traps, s.leave)
 		}
@@ -125,10 +125,22 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 	if s.from == nil || top.Machine.CFA < s.from.Machine.CFA {
 		return s.kind == StepIn && slices.Contains(e.code[top.Machine.Module].Entries(), hit.Addr)
 	}
-	if top.Result != nil && top.Machine.CFA == s.from.Machine.CFA && top.depth == s.from.depth {
-		s.returned = &types.Field{Name: "(return) " + top.Name, Value: top.Result(e.process)}
+	if slices.Contains(s.returns, hit.Addr) {
+		return e.endsAtReturn(s, top)
 	}
 	return slices.Contains(s.sites, hit.Addr) && s.endsIn(top)
+}
+
+// endsAtReturn judges the end of a call in the step's own machine frame.
+func (e *Engine) endsAtReturn(s *step, top Frame) bool {
+	hasLeft := top.depth < s.from.depth
+	switch {
+	case s.kind == StepOut && top.Result != nil && top.depth == s.from.depth:
+		s.returned = &types.Field{Name: "(return) " + top.Name, Value: top.Result(e.process)}
+	case s.kind != StepOut && hasLeft: // or the next inlined call would pass for this one
+		e.aim(s, false)
+	}
+	return s.kind == StepOut && hasLeft
 }
 
 // endsIn judges a site of the stepped function, in the step's own machine frame or an outer one.

@@ -12,7 +12,7 @@ type Stop struct {
 	Reason    string     `json:"reason"`
 	Thread    int        `json:"thread"`
 	Exception *Exception `json:"exception,omitempty"`
-	// Stack holds the calls that have a source, innermost first. The variables are the first one's.
+	// Stack holds the calls in the user's code, innermost first. The variables are the first one's.
 	Stack       []Frame    `json:"stack"`
 	Scopes      []Scope    `json:"scopes"`
 	Expressions []Variable `json:"expressions,omitempty"`
@@ -60,7 +60,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		stop.Exception = &Exception{info.ExceptionId, info.Description}
 	}
 	frames, err := s.client.Stack(body.ThreadId)
-	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil }); len(frames) == 0 {
+	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil || frame.PresentationHint == "subtle" }); len(frames) == 0 {
 		return stop, err
 	}
 	for _, frame := range frames {

@@ -15,7 +15,7 @@ type pythonLayout struct {
 
 	ThreadID uint64 `json:"threadID"`
 	Current  uint64 `json:"current"`
-	// Chained is where a _PyCFrame points to its frame, or -1 if Current is the frame itself.
+	// Chained is where a _PyCFrame points to its frame, before it points to the next; -1 if Current is the frame itself.
 	Chained int64 `json:"chained"`
 
 	Previous    uint64 `json:"previous"`
@@ -91,7 +91,7 @@ func (p *pythonReader) frames(state uint64) (frames []pythonFrame) {
 	frameOffset := uint64(p.Chained)
 	link := p.word(state + p.Current)
 	for frame := p.word(link + frameOffset); frame != 0 && len(frames) < mostLinks; frame = p.word(frame + p.Previous) {
-		if outer := p.word(link + (8 - frameOffset)); outer != 0 && p.word(outer+frameOffset) == frame {
+		if outer := p.word(link + frameOffset + 8); outer != 0 && p.word(outer+frameOffset) == frame {
 			link = outer
 		}
 		frames = append(frames, pythonFrame{frame, link})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable
 from types import CodeType
@@ -25,6 +26,8 @@ class _Nest(threading.local):
 
 
 _nest = _Nest()
+# The most Python calls that the hooks add to a level of the nest. They must not use up the program's.
+_HOOK_FRAMES = 16
 
 
 @around(options.TargetOptions, "parse_as_flags")
@@ -32,7 +35,7 @@ def _parse_options(original: Original, cls: type, flags: compiler.Flags, given: 
     """Keep boundscheck=False apart from no choice at all."""
     result = original(cls, flags, given)
     if given.get("boundscheck") is None and not flags.boundscheck:
-        flags.boundscheck = None
+        flags.discard("boundscheck")
     return result
 
 
@@ -58,9 +61,11 @@ def _compile(
         with frontend.planting(wanted=False):
             return build(flags)
     _nest.depth += 1
+    sys.setrecursionlimit(sys.getrecursionlimit() + _HOOK_FRAMES)
     try:
         return _compile_for_cpu(code, tuple(args), flags, build)
     finally:
+        sys.setrecursionlimit(sys.getrecursionlimit() - _HOOK_FRAMES)
         _nest.depth -= 1
         if _nest.depth == 0:
             _nest.hopeless.clear()
@@ -101,7 +106,7 @@ def _debug_flags(code: CodeType, flags: compiler.Flags) -> compiler.Flags:
     settings = channel.settings()
     flags = flags.copy()
     flags.enable_pyobject = False  # or a failure of ours would end in object mode
-    if settings.bounds_check and flags.boundscheck is None:
+    if settings.bounds_check and not flags.is_set("boundscheck"):
         flags.boundscheck = True
     if settings.serial and flags.auto_parallel.enabled:
         flags.auto_parallel = cpu.ParallelOptions(False)

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from numba.core import interpreter, ir, ir_utils
+from numba.core.unsafe import refcount
 
 from . import comprehensions, frozen, usercode
 from .hooks import Original, around
@@ -22,6 +23,7 @@ from .scopes import Scope, Variable, body_lines, operands, qualified_name
 
 # Numba puts an instruction of its own before the function's.
 _OFFSET_SHIFT = 2
+_COUNT_READERS = (refcount.get_refcount, refcount.dump_refcount)
 
 
 class Planting:
@@ -73,15 +75,17 @@ class _Planter:
     def enter(self) -> None:
         self._add(Probe(Enter(self._scope.number), self._reader.loc))
 
-    def instruction(self, shifted_offset: int) -> None:
-        offset = self._offset = shifted_offset - _OFFSET_SHIFT
-        found = self._instructions.get(offset)
-        if found is None or found.opname == "END_FOR":  # CPython jumps over it
-            return
+    def advance(self, shifted_offset: int) -> None:
+        """Go through the block's instructions up to one. Numba skips those that only move the stack."""
         label, loc = self._reader.current_block_offset, self._reader.loc
-        self._add(self._events.before(label, offset, self._lines.get(offset, 0), loc))
-        if found.opname == "DELETE_FAST":
-            self._add(Probe(Unbind(Variable(self._scope.number, found.argval)), loc))
+        first, self._offset = max(self._offset + 1, label - _OFFSET_SHIFT), shifted_offset - _OFFSET_SHIFT
+        for offset in range(first, self._offset + 1):
+            found = self._instructions.get(offset)
+            if found is None or found.opname == "END_FOR":  # CPython jumps over it
+                continue
+            self._add(self._events.before(label, offset, self._lines.get(offset, 0), loc))
+            if found.opname == "DELETE_FAST":
+                self._add(Probe(Unbind(Variable(self._scope.number, found.argval)), loc))
 
     def stored(self, name: str, target: ir.Var) -> None:
         if self._offset < 0:
@@ -104,11 +108,19 @@ class _Planter:
             self._add(Probe(Store(variable), self._reader.loc, target))
 
     def end_block(self) -> None:
+        reader = self._reader
+        if not reader.current_block.is_terminated:
+            self.advance(min(label for label in reader.dfa.infos if label > reader.current_block_offset) - 1)
         self._add()
 
     def prepare(self, func_ir: ir.FunctionIR) -> None:
         """Complete the copies, before the clean-ups change the blocks' shape."""
         self._scope.frozen = frozen.collect(func_ir)
+        self._scope.reads_reference_counts = any(
+            isinstance(s.value, ir.Global) and any(s.value.value is reader for reader in _COUNT_READERS)
+            for block in func_ir.blocks.values()
+            for s in block.find_insts(ir.Assign)
+        )
         for label, block in func_ir.blocks.items():
             body = self._bodies[label]
             if not body or body[-1] is not block.terminator:
@@ -173,7 +185,7 @@ def _begin(original: Original, reader: interpreter.Interpreter) -> None:
 def _dispatch(original: Original, reader: interpreter.Interpreter, inst: Any, kws: Any) -> Any:
     """Many instructions, and so some whole lines, leave nothing in the IR."""
     if planter := _planter(reader):
-        planter.instruction(inst.offset)
+        planter.advance(inst.offset)
     return original(reader, inst, kws)
 
 

@@ -14,6 +14,8 @@ from .probes import Enter, Inherit, Label, Leave, Lend, Line, Probe, Store, Unbi
 from .record import CHANGING, COOKIE, LIVE, PARENT, SITE, UNBOUND, Call, Local, Record, held_type
 from .writable import Homes
 
+_NOT_HELD = "to hold it would change the reference counts that this function reads"
+
 
 class Recorder:
     def __init__(self, lower: Any, record: Record, probes: list[Probe]) -> None:
@@ -21,6 +23,7 @@ class Recorder:
         self.record = record
         self.builder = lower.builder
         self._lower = lower
+        self._reads_reference_counts = any(call.scope.reads_reference_counts for call in record.calls.values())
         self._homes = Homes(lower, record, probes)
         self._results = {id(p): record.slot(self._result_type(p)) for p in probes if self._has_result(p)}
         self._alloca = cgutils.alloca_once(self.builder, llvm.ArrayType(WORD, record.size // 8))
@@ -76,6 +79,9 @@ class Recorder:
             self._unbind(local, self.record.labelled(local, action))
         else:
             slot = local.slots[held_type(self._type(probe))]
+            if self.memory.is_counted(slot) and self._reads_reference_counts:
+                self._assign(local, probe, Label(action.variable, _NOT_HELD, unavailable=True))
+                return
             value = self._value(probe, slot.type)
             if len(local.slots) > 1 or not isinstance(slot.type, (types.Integer, types.Float, types.Boolean)):
                 self._unbind(local, CHANGING)

@@ -30,6 +30,7 @@ class Scope:
         self.number = len(_scopes)
         # The values that the function's globals and closure cells had when it was read.
         self.frozen: dict[str, Any] = {}
+        self.reads_reference_counts = False
         _scopes.append(self)
 
     def encloses(self, inner: Scope) -> bool:

@@ -1,0 +1,208 @@
+package e2e
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/go-dap"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/dap-numba/dap-numba/internal/client"
+	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/launch"
+)
+
+type (
+	profileKey  struct{}
+	scenarioKey struct{}
+)
+
+// scenario is one script's session. README.md in this folder lists the commands.
+type scenario struct {
+	*editor
+	script *testscript.TestScript
+	// requested holds each breakpoint's id, by its marker or its function's name.
+	requested map[string]int
+}
+
+type scenarioCommand func(s *scenario, args []string) error
+
+func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) {
+	moves := func(request string) scenarioCommand {
+		return func(s *scenario, _ []string) error { return s.move(request) }
+	}
+	commands := map[string]scenarioCommand{
+		"launch": (*scenario).launch, "break": (*scenario).setBreakpoints, "break-function": (*scenario).setFunctionBreakpoints,
+		"catch": (*scenario).catch, "request": (*scenario).request, "disconnect": (*scenario).disconnect,
+		"continue": moves("continue"), "next": moves("next"), "step-in": moves("stepIn"), "step-out": moves("stepOut"),
+		"resume": func(s *scenario, _ []string) error { return s.proceed("continue") },
+		"settle": func(s *scenario, _ []string) error { return s.settle() },
+		"pause":  moves("pause"), "frame": (*scenario).selectFrame,
+		"at": (*scenario).at, "reason": (*scenario).reason, "stack": (*scenario).stack, "exception": (*scenario).exception,
+		"breakpoint": (*scenario).breakpoint, "output": (*scenario).awaitOutput, "printed": (*scenario).printed, "exits": (*scenario).exits,
+		"value": (*scenario).value, "type": (*scenario).typeOf, "rows": (*scenario).rows, "eval": (*scenario).eval,
+		"console": (*scenario).console, "set": (*scenario).set,
+		"oracle": func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
+	}
+	wrapped := map[string]func(*testscript.TestScript, bool, []string){}
+	for name, command := range commands {
+		wrapped[name] = func(script *testscript.TestScript, negated bool, args []string) {
+			switch err := command(scenarioOf(script), args); {
+			case negated && err == nil:
+				script.Fatalf("unexpected success")
+			case negated:
+				_, _ = fmt.Fprintln(script.Stderr(), err)
+			default:
+				script.Check(err)
+			}
+		}
+	}
+	return wrapped
+}
+
+func scenarioOf(script *testscript.TestScript) *scenario {
+	s, _ := script.Value(scenarioKey{}).(*scenario)
+	if s.editor == nil {
+		var environment []string
+		for _, name := range []string{"PATH", "HOME", "TMPDIR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "OCL_ICD_VENDORS"} {
+			if value := script.Getenv(name); value != "" {
+				environment = append(environment, name+"="+value)
+			}
+		}
+		profile, _ := script.Value(profileKey{}).(client.Profile)
+		opened, err := openEditor(profile, script.MkAbs("."), environment)
+		script.Check(err)
+		*s = scenario{opened, script, map[string]int{}}
+	}
+	return s
+}
+
+func (s *scenario) disconnect([]string) error {
+	if s.editor == nil {
+		return nil
+	}
+	defer func() { s.editor = nil }()
+	return s.close()
+}
+
+// launch takes the program, then keys as NAME=JSON or NAME=TEXT.
+func (s *scenario) launch(args []string) error {
+	keys := map[string]any{"type": "dap-numba", "request": "launch", "cwd": s.script.MkAbs("."), "python": s.script.Getenv("PYTHON")}
+	for _, arg := range args {
+		switch name, value, isKey := strings.Cut(arg, "="); {
+		case !isKey:
+			keys["program"] = s.script.MkAbs(arg)
+		case json.Valid([]byte(value)):
+			keys[name] = json.RawMessage(value)
+		default:
+			keys[name] = value
+		}
+	}
+	return s.Call("launch", keys, nil)
+}
+
+// lineOf finds a marker such as @here, or takes a number.
+func (s *scenario) lineOf(file, marker string) (int, error) {
+	if number, err := strconv.Atoi(marker); err == nil {
+		return number, nil
+	}
+	text, err := launch.ReadText(file)
+	pattern := regexp.MustCompile(regexp.QuoteMeta(marker) + `(\s|$)`)
+	if i := slices.IndexFunc(strings.Split(text, "\n"), pattern.MatchString); i >= 0 {
+		return i + 1, nil
+	}
+	return 0, errors.Join(err, fmt.Errorf("%s has no %s", file, marker))
+}
+
+func (s *scenario) setBreakpoints(args []string) error {
+	file, wanted := s.script.MkAbs(args[0]), []dap.SourceBreakpoint{}
+	for _, arg := range args[1:] {
+		marker, condition, _ := strings.Cut(arg, " if ")
+		line, err := s.lineOf(file, marker)
+		if err != nil {
+			return err
+		}
+		wanted = append(wanted, dap.SourceBreakpoint{Line: line, Condition: condition})
+	}
+	set, err := s.SetBreakpoints(file, wanted)
+	s.remember(args[1:], set)
+	return err
+}
+
+func (s *scenario) setFunctionBreakpoints(args []string) error {
+	wanted := []dap.FunctionBreakpoint{}
+	for _, name := range args {
+		wanted = append(wanted, dap.FunctionBreakpoint{Name: name})
+	}
+	set, err := s.SetFunctionBreakpoints(wanted)
+	s.remember(args, set)
+	return err
+}
+
+func (s *scenario) remember(names []string, set []dapio.Breakpoint) {
+	for i, breakpoint := range set {
+		s.requested[names[i]], s.breakpoints[breakpoint.Id] = breakpoint.Id, breakpoint
+	}
+}
+
+func (s *scenario) catch(args []string) error {
+	return s.Call("setExceptionBreakpoints", dap.SetExceptionBreakpointsArguments{Filters: args}, nil)
+}
+
+// request sends a command with JSON, in which THREAD, FRAME and REF(path) stand for numbers.
+func (s *scenario) request(args []string) (err error) {
+	var arguments, body json.RawMessage
+	if len(args) > 1 {
+		text := regexp.MustCompile(`REF\([^)]*\)`).ReplaceAllStringFunc(args[1], func(match string) string {
+			row, _, failure := s.find(match[4 : len(match)-1])
+			err = errors.Join(err, failure)
+			return strconv.Itoa(row.VariablesReference)
+		})
+		arguments = []byte(strings.NewReplacer("THREAD", strconv.Itoa(s.stop.ThreadId), "FRAME", strconv.Itoa(s.frame.Id)).Replace(text))
+	}
+	s.script.Check(err)
+	s.configured = s.configured || args[0] == "configurationDone"
+	if err := s.Call(args[0], arguments, &body); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(s.script.Stdout(), string(body))
+	return err
+}
+
+func (s *scenario) selectFrame(args []string) error {
+	level, err := strconv.Atoi(args[0])
+	s.frame = s.sourceFrames()[level]
+	return err
+}
+
+func (s *scenario) set(args []string) error {
+	row, parent, err := s.find(args[0])
+	s.script.Check(err)
+	var shown dap.SetVariableResponseBody
+	if s.Profile.SortsRows { // nvim-dap prefers this request
+		err = s.Call("setExpression", dap.SetExpressionArguments{Expression: row.EvaluateName, Value: args[1], FrameId: s.frame.Id}, &shown)
+	} else {
+		err = s.Call("setVariable", dap.SetVariableArguments{VariablesReference: parent.VariablesReference, Name: row.Name, Value: args[1]}, &shown)
+	}
+	if err != nil {
+		return err
+	}
+	// Through the reference that the editor still holds.
+	if row, _, err = s.child(parent, row.Name); err != nil {
+		return err
+	}
+	return same(row.Value, shown.Value)
+}
+
+func (s *scenario) fileOf(frame dap.StackFrame) string {
+	if frame.Source == nil {
+		return ""
+	}
+	return filepath.Clean(frame.Source.Path)
+}

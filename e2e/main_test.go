@@ -1,0 +1,112 @@
+// Package e2e tests the real binary against real runtimes.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/dap-numba/dap-numba/internal/client"
+	"github.com/dap-numba/dap-numba/internal/testenv"
+)
+
+var (
+	binary   string
+	profiles = []client.Profile{client.VSCode, client.NvimDAP}
+	// library holds the Python modules that any test program can import.
+	library = filepath.Join(testenv.Root(), "e2e", "testdata", "lib")
+)
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "dap-numba-e2e-")
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	binary = filepath.Join(dir, "dap-numba")
+	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/dap-numba").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("%v\n%s", err, output))
+	}
+	m.Run()
+}
+
+func eachStack(t *testing.T, test func(*testing.T, testenv.Stack)) {
+	t.Parallel()
+	for _, stack := range testenv.Stacks {
+		t.Run(stack.Name, func(t *testing.T) {
+			t.Parallel()
+			stack.Require(t)
+			test(t, stack)
+		})
+	}
+}
+
+func eachProfile(t *testing.T, test func(*testing.T, client.Profile)) {
+	for _, profile := range profiles {
+		t.Run(profile.ID, func(t *testing.T) {
+			t.Parallel()
+			test(t, profile)
+		})
+	}
+}
+
+func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile client.Profile) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", folder),
+		Cmds:                scenarioCommands(),
+		RequireExplicitExec: true,
+		Condition: func(condition string) (bool, error) {
+			known := map[string]bool{"new": false, "old": false, "vscode": false, "neovim": false}
+			known[stack.Name], known[profile.ID] = true, true
+			if holds, ok := known[condition]; ok {
+				return holds, nil
+			}
+			return false, fmt.Errorf("unknown condition %q", condition)
+		},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", filepath.Dir(binary)+":"+env.Getenv("PATH"))
+			env.Setenv("HOME", env.Getenv("TMPDIR"))
+			env.Setenv("PYTHON", stack.Python)
+			env.Setenv("PYTHONPATH", library)
+			env.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+			env.Setenv("LIB", library)
+			env.Setenv("EXAMPLES", filepath.Join(testenv.Root(), "examples"))
+			s := &scenario{}
+			env.Values[profileKey{}], env.Values[scenarioKey{}] = profile, s
+			env.Defer(func() {
+				if err := s.disconnect(nil); err != nil {
+					t.Errorf("%s: %v", env.WorkDir, err)
+				}
+			})
+			return nil
+		},
+	})
+}
+
+func TestNumba(t *testing.T) {
+	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "numba", stack, profile) })
+	})
+}
+
+func TestOpenCL(t *testing.T) {
+	testenv.RequireProgram(t, "gcc")
+	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "opencl", stack, profile) })
+	})
+}
+
+func TestNative(t *testing.T) {
+	t.Parallel()
+	testenv.RequireProgram(t, "gcc")
+	eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "native", testenv.Stack{}, profile) })
+}
+
+func TestCommandLine(t *testing.T) {
+	testenv.RequireProgram(t, "gcc")
+	eachStack(t, func(t *testing.T, stack testenv.Stack) { runScenarios(t, "cli", stack, client.Headless) })
+}

@@ -1,0 +1,67 @@
+// Package testenv finds the real runtimes that tests need.
+package testenv
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+)
+
+// Stack is a set of runtimes, reached through its Python.
+type Stack struct {
+	Name   string
+	Python string
+	probe  func() error
+}
+
+// The supported stacks. `make test` sets them up and names them in the environment.
+var (
+	New    = newStack("new", cmp.Or(os.Getenv("DAP_NUMBA_NEW_PYTHON"), filepath.Join(Root(), ".env", "bin", "python")))
+	Old    = newStack("old", cmp.Or(os.Getenv("DAP_NUMBA_OLD_PYTHON"), "/usr/bin/python3"))
+	Stacks = []Stack{New, Old}
+)
+
+// Root is the checkout.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
+}
+
+func newStack(name, python string) Stack {
+	return Stack{name, python, sync.OnceValue(func() error {
+		if output, err := exec.Command(python, "-c", "import numba, pyopencl").CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", python, err, output)
+		}
+		return nil
+	})}
+}
+
+// Require ends a test whose stack is missing.
+func (s Stack) Require(t testing.TB) {
+	t.Helper()
+	Missing(t, s.probe(), "the "+s.Name+" stack (`make test` sets it up)")
+}
+
+// RequireProgram ends a test that needs a program that is not on PATH.
+func RequireProgram(t testing.TB, name string) {
+	t.Helper()
+	_, err := exec.LookPath(name)
+	Missing(t, err, name)
+}
+
+// Missing skips a test if there is an error, except in CI, where it fails.
+func Missing(t testing.TB, err error, what string) {
+	t.Helper()
+	switch {
+	case err == nil:
+	case os.Getenv("CI") != "":
+		t.Fatalf("CI needs %s: %v", what, err)
+	default:
+		t.Skipf("needs %s: %v", what, err)
+	}
+}
