@@ -14,6 +14,7 @@ require (
 	go.uber.org/goleak v1.3.0
 	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.40.0
+	pgregory.net/rapid v1.3.0
 )
 
 require (

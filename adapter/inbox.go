@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/google/go-dap"
@@ -83,5 +84,5 @@ func explainJSON(err error) error {
 	case wrong.Field == "":
 		return fmt.Errorf("expected an object, not a JSON %s", wrong.Value)
 	}
-	return fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+	return fmt.Errorf("%q cannot be a JSON %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 }

@@ -96,6 +96,7 @@ func TestNumba(t *testing.T) {
 func TestOpenCL(t *testing.T) {
 	testenv.RequireProgram(t, "gcc")
 	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+		stack.RequirePoCL(t)
 		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "opencl", stack, profile) })
 	})
 }

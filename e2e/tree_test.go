@@ -72,7 +72,7 @@ func names(rows []client.Row) string {
 func (e *editor) checkExpression(row client.Row) error {
 	again, err := e.evaluate(row.EvaluateName, "watch")
 	if err != nil || again.Value != row.Value {
-		return fmt.Errorf("row %s is %s, but its expression %q gives %s (%v)", row.Name, row.Value, row.EvaluateName, again.Value, err)
+		return fmt.Errorf("row %s is %s, but its expression %q gives %s (%w)", row.Name, row.Value, row.EvaluateName, again.Value, err)
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (e *editor) compareLocals(file string) error {
 		err = json.Unmarshal(data, &variables)
 	}
 	if err != nil || len(variables) == 0 {
-		return fmt.Errorf("the oracle gave nothing: %v\n%s", err, e.transcript())
+		return fmt.Errorf("the oracle gave nothing: %w\n%s", err, e.transcript())
 	}
 	for name, want := range variables {
 		row, _, err := e.find(name)

@@ -18,6 +18,12 @@ test_array_methods test_recursion test_unpack_sequence test_mixed_tuple_unroll t
 test_enums test_parfors
 """.split()
 
+# These tests assert the very things that debugging must change.
+BY_DESIGN = {
+    "test_no_array_comp": "a list with a name is kept, so that it can be shown",
+    "test_structref_caching": "the cache is not used",
+}
+
 OUTCOMES = str(Path(__file__).with_name("outcomes.py"))
 # Most of the parfors tests are skipped unless they are told that they have a process to themselves.
 ENVIRONMENT = {**os.environ, "SUBPROC_TEST": "1"}
@@ -43,10 +49,12 @@ def main():
         outcomes, messages = run(debugged, module)
         failed = {name for name, outcome in outcomes.items() if outcome not in ("pass", "skip")}
         plain = run([sys.executable], module)[0] if failed else {}
-        new = sorted(name for name in failed if plain.get(name, "pass") in ("pass", "skip"))
+        differ = sorted(name for name in failed if plain.get(name, "pass") in ("pass", "skip"))
+        new = [name for name in differ if name.rpartition(".")[2] not in BY_DESIGN]
         fallbacks = [line for line in messages.splitlines() if "is not debuggable" in line]
         counts = Counter(outcome for outcome in outcomes.values() if outcome in ("pass", "skip"))
-        counts.update({"fail anyway": len(failed) - len(new), "new failures": len(new), "fell back": len(fallbacks)})
+        counts.update({"fail anyway": len(failed) - len(differ), "differ by design": len(differ) - len(new)})
+        counts.update({"new failures": len(new), "fell back": len(fallbacks)})
         totals.update(counts)
         print(module, dict(counts), *fallbacks, *(f"{name}\n{outcomes[name]}" for name in new), sep="\n  ", flush=True)
     print("total", dict(totals))

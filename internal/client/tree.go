@@ -13,6 +13,8 @@ import (
 // Row is a row of an editor's variable tree.
 type Row struct {
 	dap.Variable
+	// IsScope marks a row whose children even nvim-dap leaves in their order.
+	IsScope bool
 	// start is set in a chunk, a row that the editor makes up for a part of its parent's items.
 	start int
 }
@@ -28,7 +30,7 @@ func (c *Client) Expand(row Row) ([]Row, error) {
 	request := dap.VariablesArguments{VariablesReference: row.VariablesReference}
 	if !c.Profile.Pages || row.IndexedVariables == 0 {
 		rows, err := c.rows(request)
-		if c.Profile.SortsRows {
+		if c.Profile.SortsRows && !row.IsScope {
 			slices.SortStableFunc(rows, func(a, b Row) int { return compareNames(a.Name, b.Name) })
 		}
 		return rows, err
@@ -54,7 +56,7 @@ func (c *Client) items(row Row) (chunks []Row, err error) {
 	for start := row.start; start < row.start+count; start += size {
 		length := min(size, row.start+count-start)
 		name := fmt.Sprintf("[%d:%d]", start, start+length)
-		chunks = append(chunks, Row{dap.Variable{Name: name, VariablesReference: row.VariablesReference, IndexedVariables: length}, start})
+		chunks = append(chunks, Row{dap.Variable{Name: name, VariablesReference: row.VariablesReference, IndexedVariables: length}, false, start})
 	}
 	return chunks, nil
 }

@@ -17,6 +17,8 @@ type Local struct {
 	Type     types.Type
 	Location symbols.Location
 	Err      error // why it has no value
+	// Column orders the variables of one line, where the debug information does not.
+	Column int
 }
 
 // Frames implements engine.Code.
@@ -52,13 +54,18 @@ type frameReader struct {
 var errInPrologue = errors.New("the function is still setting up its frame")
 
 func (r frameReader) scopes(call symbols.Call, adjust func(*Local)) []engine.Scope {
-	locals := engine.Scope{Name: "Locals"}
+	var found []Local
 	for _, variable := range r.visible(call) {
 		local := r.read(variable)
 		if r.outline.inPrologue(r.machine.Position()) {
 			local.Err = errInPrologue
 		}
 		adjust(&local)
+		found = append(found, local)
+	}
+	slices.SortStableFunc(found, func(a, b Local) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	locals := engine.Scope{Name: "Locals"}
+	for _, local := range found {
 		locals.Variables = append(locals.Variables, r.field(local))
 	}
 	globals := engine.Scope{Name: "Globals"}
@@ -73,7 +80,7 @@ func (r frameReader) scopes(call symbols.Call, adjust func(*Local)) []engine.Sco
 	return []engine.Scope{locals, globals}
 }
 
-// visible gives the variables in source order, without those that an inner block hides, or whose
+// visible gives the variables, without those that an inner block hides, or whose
 // declarations have yet to run: these hold whatever was on the stack.
 func (r frameReader) visible(call symbols.Call) (visible []symbols.Variable) {
 	resumed := r.outline.resumesLine(r.machine.Position())
@@ -85,7 +92,6 @@ func (r frameReader) visible(call symbols.Call) (visible []symbols.Variable) {
 			visible = append(visible, variable)
 		}
 	}
-	slices.SortStableFunc(visible, func(a, b symbols.Variable) int { return cmp.Compare(a.Line, b.Line) })
 	return visible
 }
 

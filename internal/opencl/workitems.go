@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/launch"
@@ -63,6 +64,10 @@ func (k *kernel) selectWorkItem(local *native.Local, item localID, unknown error
 	if errors.Is(local.Err, symbols.ErrNoLocation) {
 		local.Err = errors.New("PoCL does not record where it is")
 	}
+	declaration, _ := launch.LineOf(k.source.text, local.Line)
+	if at := regexp.MustCompile(`\b` + regexp.QuoteMeta(local.Name) + `\b`).FindStringIndex(declaration); at != nil {
+		local.Column = at[0] // PoCL reverses the parameters
+	}
 	size := k.loops.size
 	if size == (localID{1, 1, 1}) {
 		return
@@ -79,7 +84,6 @@ func (k *kernel) selectWorkItem(local *native.Local, item localID, unknown error
 		own, index = array.Element, index*size[axis]+item[axis]
 	}
 	local.Type = own
-	declaration, _ := launch.LineOf(k.source.text, local.Line)
 	switch {
 	case local.Err != nil:
 	case unknown != nil:

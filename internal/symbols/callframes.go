@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"bytes"
 	"debug/elf"
 	"encoding/binary"
 	"strings"
@@ -65,7 +66,25 @@ func (m *Module) readCallFrames(mem types.Memory) (entries frame.FrameDescriptio
 		}
 	}
 	if data := m.relocated(".debug_frame"); data != nil {
-		add(data, 0)
+		add(asVersion3(data), 0)
 	}
 	return entries
+}
+
+// asVersion3 rewrites LLVM's common entries in place. Delve would take the two sizes that version 4
+// adds for the alignment factors.
+func asVersion3(section []byte) []byte {
+	version4 := []byte{0xff, 0xff, 0xff, 0xff, 4, 0} // the id, the version, and no augmentation
+	for rest := section; len(rest) >= 4; {
+		end := 4 + uint64(binary.LittleEndian.Uint32(rest))
+		if end > uint64(len(rest)) {
+			break
+		}
+		if body, ok := bytes.CutPrefix(rest[4:end], version4); ok && len(body) >= 2 {
+			rest[8] = 3
+			clear(body[copy(body, body[2:]):]) // a zero is DW_CFA_nop
+		}
+		rest = rest[end:]
+	}
+	return section
 }

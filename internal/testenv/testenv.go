@@ -14,9 +14,9 @@ import (
 
 // Stack is a set of runtimes, reached through its Python.
 type Stack struct {
-	Name   string
-	Python string
-	probe  func() error
+	Name              string
+	Python            string
+	hasNumba, hasPoCL func() error
 }
 
 // The supported stacks. `make test` sets them up and names them in the environment.
@@ -33,18 +33,27 @@ func Root() string {
 }
 
 func newStack(name, python string) Stack {
-	return Stack{name, python, sync.OnceValue(func() error {
-		if output, err := exec.Command(python, "-c", "import numba, pyopencl").CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", python, err, output)
-		}
-		return nil
-	})}
+	probe := func(code string) func() error {
+		return sync.OnceValue(func() error {
+			if output, err := exec.Command(python, "-c", code).CombinedOutput(); err != nil {
+				return fmt.Errorf("%s: %w\n%s", python, err, output)
+			}
+			return nil
+		})
+	}
+	return Stack{name, python, probe("import numba"), probe("import pyopencl; assert 'PoCL' in pyopencl.get_platforms()[0].version")}
 }
 
 // Require ends a test whose stack is missing.
 func (s Stack) Require(t testing.TB) {
 	t.Helper()
-	Missing(t, s.probe(), "the "+s.Name+" stack (`make test` sets it up)")
+	Missing(t, s.hasNumba(), "the "+s.Name+" stack (`make test` sets it up)")
+}
+
+// RequirePoCL ends a test whose stack cannot run kernels.
+func (s Stack) RequirePoCL(t testing.TB) {
+	t.Helper()
+	Missing(t, s.hasPoCL(), "pyopencl and PoCL in the "+s.Name+" stack")
 }
 
 // RequireProgram ends a test that needs a program that is not on PATH.

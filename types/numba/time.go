@@ -29,12 +29,13 @@ func (t timeType) At(mem types.Memory, addr uint64) types.Value {
 	if err != nil {
 		return types.Unavailablef(t, "%v", err)
 	}
-	text, ok := "NaT", true
+	text := "NaT"
 	switch count := int64(bits); {
 	case count == math.MinInt64:
 	case t.delta:
 		text = strconv.FormatInt(count, 10) + " " + unitNames[t.unit]
 	default:
+		var ok bool
 		if text, ok = formatDatetime(count, t.unit); !ok {
 			return types.Unavailablef(t, "%d %s from 1970 is not a date", count, unitNames[t.unit])
 		}

@@ -37,7 +37,9 @@ def record(frame, event, _):
         # Before __init__ sets them, a compiled object has fields of zeros.
         hidden = "self" if frame.f_code.co_name == "__init__" else ""
         values = {name: show(value) for name, value in frame.f_locals.items() if name.isidentifier() and name != hidden}
-        events.append({"file": frame.f_code.co_filename, "returns": event == "return", "stack": stack, "locals": values})
+        events.append(
+            {"file": frame.f_code.co_filename, "returns": event == "return", "stack": stack, "locals": values}
+        )
     return record
 
 

@@ -10,4 +10,6 @@ def main():
         twice = inner(1) + inner(2)
         return twice
     square = lambda v: v * v
-    return square(outer(5))
+    def apply(function, v):
+        return function(v) + base
+    return square(apply(outer, 5))

@@ -111,7 +111,7 @@ func (s *suite) memory(t *testing.T) {
 
 func (s *suite) signals(t *testing.T) {
 	s.start(t, "basic", "handler").finish(1, nil)
-	expect(t, "signal", s.start(t, "basic", "raise", "11").finish(139, nil).Signal, syscall.SIGSEGV)
+	expect(t, "signal", s.start(t, "basic", "raise", "11").finish(139, nil), syscall.SIGSEGV)
 	d := s.start(t, "basic", "sleep")
 	must(t, d.Signal(syscall.SIGTERM))
 	d.finish(143, nil)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
@@ -101,14 +102,14 @@ func (d *debuggee) next() backend.Stop {
 	return stop
 }
 
-// finish runs to the end, showing each stop to visit, and checks the exit code.
-func (d *debuggee) finish(code int, visit func(backend.Stop)) *backend.Exit {
+// finish runs to the end, showing each stop to visit, checks the exit code, and gives the signal.
+func (d *debuggee) finish(code int, visit func(backend.Stop)) syscall.Signal {
 	d.t.Helper()
 	for {
 		stop, err := d.Continue()
 		if exit, ok := errors.AsType[*backend.Exit](err); ok {
 			expect(d.t, "exit code", exit.Code, code)
-			return exit
+			return exit.Signal
 		}
 		must(d.t, err)
 		if visit == nil {

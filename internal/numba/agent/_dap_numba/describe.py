@@ -45,7 +45,7 @@ class Catalogue:
         if isinstance(typ, (types.IntegerLiteral, types.BooleanLiteral)):
             typ = typ.literal_type
         if (typ, as_data) not in self._numbers:
-            description = {"name": _name_of(typ)}
+            description: Description = {"name": _name_of(typ)}
             self.descriptions.append(description)  # first, since a jitclass may hold its own kind
             self._numbers[typ, as_data] = len(self.descriptions)
             description.update(self._describe(typ, as_data), size=self.size(typ, as_data))
@@ -97,7 +97,7 @@ class Catalogue:
             return {"kind": "dict", "key": key, "of": value}
         if isinstance(typ, types.ListType):
             return {"kind": "list", "of": self.number(typ.item_type, True)}
-        if isinstance(typ, getattr(types, "SetType", ())):
+        if hasattr(types, "SetType") and isinstance(typ, types.SetType):
             return {"kind": "set", "key": self.number(typ.key_type, True)}
         if isinstance(typ, types.List):
             return {"kind": "reflected list", "members": self._fields(types.ListPayload(typ), True)}
@@ -134,9 +134,7 @@ class Catalogue:
         model = self._context.data_model_manager[typ]
         return self._members(typ, zip(model._fields, model._members), as_data)
 
-    def _members(
-        self, whole: types.Type, parts: Iterable[tuple[str, types.Type]], as_data: bool
-    ) -> list[Description]:
+    def _members(self, whole: types.Type, parts: Iterable[tuple[str, types.Type]], as_data: bool) -> list[Description]:
         layout = self._llvm_type(whole, as_data)
         members, offset = [], 0
         for (name, typ), element in zip(parts, layout.elements):

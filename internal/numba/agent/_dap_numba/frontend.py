@@ -12,14 +12,14 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import interpreter, ir, ir_utils
+from numba.core import interpreter, ir
 from numba.core.unsafe import refcount
 
-from . import comprehensions, frozen, usercode
+from . import closures, comprehensions, frozen, usercode
 from .hooks import Original, around
 from .lines import LineEvents
-from .probes import Enter, Label, Leave, Probe, Store, Unbind
-from .scopes import Scope, Variable, body_lines, operands, qualified_name
+from .probes import Enter, Leave, Probe, Store, Unbind
+from .scopes import Scope, Variable, body_lines, operands
 
 # Numba puts an instruction of its own before the function's.
 _OFFSET_SHIFT = 2
@@ -144,7 +144,7 @@ class _Planter:
             waiting: list[Probe] = []
             for statement in body:
                 if isinstance(statement, Probe):
-                    waiting.append(_without_function(statement, func_ir))
+                    waiting.append(statement)
                     continue
                 if id(statement) not in homes and isinstance(statement, ir.Assign):
                     if statement.target.is_temp:
@@ -154,17 +154,6 @@ class _Planter:
                     waiting = []
         for block in func_ir.blocks.values():
             block.body = [new for s in block.body for new in (*before.get(id(s), ()), s)]
-
-
-def _without_function(probe: Probe, func_ir: ir.FunctionIR) -> Probe:
-    """Numba inlines an inner function only if nothing else refers to it."""
-    definition = probe.var and ir_utils.guard(ir_utils.get_definition, func_ir, probe.var)
-    if not isinstance(definition, ir.Expr) or definition.op != "make_function":
-        return probe
-    if isinstance(probe.action, Store):
-        text = f"<function {qualified_name(definition.code)}>"
-        return Probe(Label(probe.action.variable, text), probe.loc)
-    return Probe(probe.action, probe.loc)
 
 
 def _planter(reader: interpreter.Interpreter) -> _Planter | None:
@@ -219,4 +208,5 @@ def _finish(
     planter.prepare(func_ir)
     func_ir = original(reader, peepholes, func_ir)
     planter.plant(func_ir)
+    closures.release_functions(func_ir)
     return func_ir

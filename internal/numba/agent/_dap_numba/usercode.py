@@ -29,7 +29,5 @@ def is_users(code: object) -> bool:
         return True
     if path.startswith(_NUMBA) and not path.startswith(_NUMBA + "tests" + os.sep):
         return False
-    installed = path.startswith(_STANDARD_LIBRARY) or bool(
-        {"site-packages", "dist-packages"} & set(path.split(os.sep))
-    )
+    installed = path.startswith(_STANDARD_LIBRARY) or bool({"site-packages", "dist-packages"} & set(path.split(os.sep)))
     return os.path.isfile(path) and not (installed and settings.just_my_code)

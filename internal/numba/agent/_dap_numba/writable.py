@@ -116,22 +116,22 @@ class Homes:
         return None
 
     def _reads_at_run_time(self, statement: ir.Stmt, name: str) -> bool:
-        value = getattr(statement, "value", None)
-        if isinstance(statement, ir.Assign) and (isinstance(value, ir.Var) or value.op == "cast"):
-            is_version = statement.target.name not in self._stored
-            return is_version and not isinstance(self._lower.typeof(statement.target.name), types.Literal)
         if isinstance(statement, (ir.SetItem, ir.StaticSetItem, ir.SetAttr)):
-            return value.name == name and _reads(statement).count(name) == 1
-        if not isinstance(statement, ir.Assign) or getattr(value, "op", None) not in _RUN_TIME_OPERATIONS:
+            return statement.value.name == name and _reads(statement).count(name) == 1
+        if not isinstance(statement, ir.Assign):
             return False
-        if value.op == "call":
+        value, target = statement.value, statement.target.name
+        operation = getattr(value, "op", None)
+        if isinstance(value, ir.Var) or operation == "cast":
+            return target not in self._stored and not isinstance(self._lower.typeof(target), types.Literal)
+        if operation == "call":
             callee = ir_utils.guard(ir_utils.get_definition, self._lower.func_ir, value.func)
-            if getattr(callee, "value", None) in (bool, slice):  # Numba evaluates these while compiling
-                return False
-        elif value.op != "getitem" and value.op != "unary" and value.static_rhs is not ir.UNDEFINED:
-            return False
-        signature = self._lower.fndesc.calltypes.get(value)
-        return signature is not None and not any(isinstance(t, types.Literal) for t in signature.args)
+            is_dynamic = getattr(callee, "value", None) not in (bool, slice)  # Numba evaluates these itself
+        elif operation in ("binop", "inplace_binop"):
+            is_dynamic = value.static_rhs is ir.UNDEFINED
+        else:
+            is_dynamic = operation in ("unary", "getitem")
+        return is_dynamic and not any(isinstance(t, types.Literal) for t in self._lower.fndesc.calltypes[value].args)
 
     def _keeps_every_read(self, variable: Variable, homes: list[str]) -> bool:
         """A read that was folded away, as in a branch that is never taken, leaves no trace."""
@@ -140,9 +140,6 @@ class Homes:
             return False
         kept = Counter(s.loc.line for name in homes for s in self._readers[name] if not self._is_merge(s))
         return not scope.loads(variable.name) - kept
-
-
-_RUN_TIME_OPERATIONS = ("binop", "inplace_binop", "unary", "call", "getitem")
 
 
 def _reads(statement: ir.Stmt) -> list[str]:

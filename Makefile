@@ -1,0 +1,37 @@
+# Each target gets what it needs through scripts/setup.
+
+BINARY := bin/dap-numba
+# Sets the interpreters that the tests use.
+STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
+
+.PHONY: build demo test lint bench differential numba-suite clean
+
+build:
+	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
+
+demo: build
+	python=$$(scripts/setup demo) && $(BINARY) run --python "$$python" \
+		-b examples/heat.py:15 -p 'grid[0, j]' --items 3 --max-stops 1 examples/heat.py
+
+# The end-to-end tests drive a separate binary, so the race detector would only slow them.
+test:
+	$(STACKS) && go test -race $$(go list ./... | grep -v /e2e) && go test -count=1 -timeout 20m ./e2e
+
+lint:
+	tools=$$(scripts/setup lint) && "$$tools/golangci-lint" run && \
+		"$$tools/ruff" check && "$$tools/ruff" format --check && "$$tools/mypy"
+	GOOS=darwin go vet ./cmd/...
+
+bench:
+	$(STACKS) && go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./e2e
+
+# More generated programs than `make test` has time for.
+differential:
+	$(STACKS) && go test -count=1 -v -timeout 2h -run TestDifferential ./e2e -generated 100 -seed $(or $(SEED),1000)
+
+# Numba's own tests as user code. PYTHON picks the stack, and MODULES some of the tests.
+numba-suite: build
+	python=$(or $(PYTHON),$$(scripts/setup new)) && "$$python" e2e/numba_suite/compare.py $(BINARY) $(MODULES)
+
+clean:
+	rm -rf bin dist .env .tools

@@ -1,0 +1,85 @@
+package launch
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func write(t *testing.T, path, text string) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func command(t *testing.T, arguments Arguments) (args, environment []string) {
+	t.Helper()
+	plan, err := NewPlan(arguments)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := plan.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return plan.Command().Args, plan.Command().Env
+}
+
+func TestTheInterpreterIsFoundInOrder(t *testing.T) {
+	dir := t.TempDir()
+	arguments := Arguments{Program: write(t, filepath.Join(dir, "main.py"), "")}
+	t.Setenv("PATH", filepath.Join(dir, "path"))
+	t.Setenv("VIRTUAL_ENV", filepath.Join(dir, "virtual"))
+	t.Setenv("CONDA_PREFIX", filepath.Join(dir, "conda"))
+	for _, better := range []string{"path/python3", ".venv/bin/python", "conda/bin/python", "virtual/bin/python"} {
+		python := write(t, filepath.Join(dir, better), "")
+		if args, _ := command(t, arguments); !slices.Equal(args, []string{python, arguments.Program}) {
+			t.Errorf("with %s, the command is %v", better, args)
+		}
+	}
+}
+
+func TestEnvOverridesEnvFile(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("REMOVED", "1")
+	write(t, filepath.Join(dir, "é.env"), "\ufeffFIRST=from file\r\n# comment\r\nexport SECOND=\"b\"\r\n")
+	_, environment := command(t, Arguments{
+		Module: "m", Python: Words{"/bin/sh"}, Cwd: dir, EnvFile: "é.env", Env: map[string]*string{"SECOND": new("given"), "REMOVED": nil},
+	})
+	if !slices.Contains(environment, "FIRST=from file") || !slices.Contains(environment, "SECOND=given") || slices.Contains(environment, "REMOVED=1") {
+		t.Errorf("got %v", environment)
+	}
+}
+
+func TestPathMappings(t *testing.T) {
+	paths := NewPaths([]PathMapping{{`C:\Work\`, "/srv/work"}, {"/home/me", "/app/"}})
+	for client, debuggee := range map[string]string{`C:\Work\a b\x.py`: "/srv/work/a b/x.py", "/home/me/x.py": "/app/x.py", "/home/meg/x.py": "/home/meg/x.py"} {
+		if there, back := paths.ToDebuggee(client), paths.ToClient(debuggee); there != debuggee || back != client {
+			t.Errorf("%s became %s, and %s became %s", client, there, debuggee, back)
+		}
+	}
+}
+
+func TestARelayKeepsCharactersWhole(t *testing.T) {
+	var pieces []string
+	relay, err := NewRelay(func(text string) { pieces = append(pieces, text) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	const text = "a€😀"
+	for i := range len(text) {
+		if _, err := relay.Input.WriteString(text[i : i+1]); err != nil {
+			t.Fatal(err)
+		}
+		relay.Flush()
+	}
+	if err := relay.Close(); err != nil || !slices.Equal(pieces, strings.Split(text, "")) {
+		t.Errorf("got %q, %v", pieces, err)
+	}
+}
