@@ -31,6 +31,8 @@ def parenthesised(texts):
 
 
 def attributes(value):
+    if isinstance(value, enum.Enum):
+        return None
     if isinstance(value, tuple):
         return value._asdict() if hasattr(value, "_fields") else None
     if hasattr(value, "_numba_type_") and hasattr(value._numba_type_, "struct"):

@@ -8,4 +8,4 @@ def main():
     for n in range(3):
         z = z * z + c
     small = np.float32(0.1)
-    return z + small
+    return z
