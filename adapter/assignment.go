@@ -21,11 +21,14 @@ func assignmentFamily() family {
 
 // assign evaluates a new value in a frame, stores it, and gives the row as it then is.
 func (s *session) assign(frameID int, target types.Node, value string) (types.Node, error) {
-	given, err := s.evaluateIn(frameID, value)
-	if err != nil {
-		return target, err
+	given, err := s.resultIn(frameID, value)
+	if err == nil && given.ConvertFor != nil {
+		given.Value, err = given.ConvertFor(target.Value)
 	}
-	if target.Value, err = types.Assign(target.Value, given.Value); err != nil {
+	if err == nil {
+		target.Value, err = types.Assign(target.Value, given.Value)
+	}
+	if err != nil {
 		return target, fmt.Errorf("cannot set %s: %w", target.Name, err)
 	}
 	return target, nil

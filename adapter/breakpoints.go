@@ -16,12 +16,17 @@ func breakpointFamily() family {
 			"setBreakpoints":         handler(initialized, (*session).setBreakpoints),
 			"setFunctionBreakpoints": handler(initialized, (*session).setFunctionBreakpoints),
 		},
-		func(c *dap.Capabilities) { c.SupportsFunctionBreakpoints = true },
+		func(c *dap.Capabilities) {
+			c.SupportsFunctionBreakpoints, c.SupportsConditionalBreakpoints = true, true
+		},
 	}
 }
 
 func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, error) {
 	source := s.client.pathFromClient(arguments.Source.Path)
+	if generated, ok := s.generated.get(arguments.Source.SourceReference); ok {
+		source = generated
+	}
 	if source == "" {
 		return nil, errors.New("a breakpoint's source needs a path")
 	}
@@ -34,7 +39,7 @@ func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, er
 	requests := make([]engine.Request, len(wanted))
 	for i, b := range wanted {
 		requests[i] = engine.Request{
-			Source: source, Line: s.client.lineFromClient(b.Line), Refusal: refuseExtras(b.Condition, b.HitCondition, b.LogMessage),
+			Source: source, Line: s.client.lineFromClient(b.Line), Condition: strings.TrimSpace(b.Condition), Refusal: refuseExtras(b.HitCondition, b.LogMessage),
 		}
 	}
 	return s.replaceBreakpoints(source, requests), nil
@@ -43,7 +48,7 @@ func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, er
 func (s *session) setFunctionBreakpoints(arguments dap.SetFunctionBreakpointsArguments) (any, error) {
 	requests := make([]engine.Request, len(arguments.Breakpoints))
 	for i, b := range arguments.Breakpoints {
-		requests[i] = engine.Request{Function: strings.TrimSpace(b.Name), Refusal: refuseExtras(b.Condition, b.HitCondition)}
+		requests[i] = engine.Request{Function: strings.TrimSpace(b.Name), Condition: strings.TrimSpace(b.Condition), Refusal: refuseExtras(b.HitCondition)}
 		if requests[i].Function == "" {
 			requests[i].Refusal = "A function breakpoint needs a name."
 		}
@@ -56,7 +61,7 @@ func refuseExtras(extras ...string) string {
 	if strings.TrimSpace(strings.Join(extras, "")) == "" {
 		return ""
 	}
-	return "Conditions, hit counts and log messages are not supported."
+	return "Hit counts and log messages are not supported."
 }
 
 func (s *session) replaceBreakpoints(source string, requests []engine.Request) dapio.Breakpoints {
@@ -72,6 +77,9 @@ func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
 	// nvim-dap finds its sign by the line, so one that is not bound gives back the line asked for.
 	if b.Source != "" {
 		described.Source, described.Line = s.client.source(b.Source), s.client.lineToClient(b.Line)
+		if s.plan != nil && s.plan.IsTemporary(b.Source) {
+			described.Source = s.describeSource(b.Source)
+		}
 	}
 	switch {
 	case b.Status.Failed:
@@ -81,7 +89,7 @@ func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
 	default:
 		described.Line = s.client.lineToClient(b.Status.Line)
 		if b.Source == "" {
-			described.Source = s.client.source(s.plan.Paths.ToClient(b.Status.File))
+			described.Source = s.describeSource(b.Status.File)
 		}
 	}
 	return described

@@ -33,7 +33,7 @@ func (s *session) launch(raw json.RawMessage) (any, error) {
 		return nil, err
 	}
 	c := &native.Runtime{}
-	runtimes, launcher := []engine.Runtime{&numba.Runtime{}, opencl.NewRuntime(c), c}, delve.Launch
+	runtimes, launcher := []engine.Runtime{opencl.NewRuntime(c), &numba.Runtime{}, c}, delve.Launch
 	if plan.NoDebug {
 		runtimes, launcher = nil, untraced.Launch
 	}

@@ -24,13 +24,14 @@ type Options struct {
 }
 
 type session struct {
-	options Options
-	out     *dapio.Writer
-	engine  *engine.Engine
-	client  clientTraits
-	plan    *launch.Plan // nil until a launch succeeds
-	relays  []*launch.Relay
-	stop    stopState
+	options   Options
+	out       *dapio.Writer
+	engine    *engine.Engine
+	client    clientTraits
+	plan      *launch.Plan // nil until a launch succeeds
+	relays    []*launch.Relay
+	stop      stopState
+	generated handles[string, string] // the paths of the sources that only we can give
 
 	initialized, configured, disconnected bool
 	// held is what must wait for the response to the current request. It is nil between requests.

@@ -84,7 +84,7 @@ func (s *session) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 			described.PresentationHint = "subtle"
 		}
 		if frame.File != "" {
-			described.Source = s.client.source(s.plan.Paths.ToClient(frame.File))
+			described.Source = s.describeSource(frame.File)
 			described.Line, described.Column = s.client.lineToClient(frame.Line), s.client.firstColumn
 		}
 		frames = append(frames, described)
@@ -108,11 +108,11 @@ func (s *session) scopes(arguments dap.ScopesArguments) (any, error) {
 	}
 	for i, scope := range frame.Scopes() {
 		node := branch{arguments.FrameId, func() types.Node {
-			return types.Root(scope.Name, "", types.Group{Members: frame.Scopes()[i].Variables})
+			return types.Root(scope.Name, scope.Qualifier, types.Group{Members: frame.Scopes()[i].Variables})
 		}}
 		// The key cannot be an expression's, since none ends in a colon.
 		reference := s.stop.nodes.add(nodeKey{frame: arguments.FrameId, name: scope.Name + ":"}, node)
-		scopes = append(scopes, dap.Scope{Name: scope.Name, VariablesReference: reference})
+		scopes = append(scopes, dap.Scope{Name: scope.Name, VariablesReference: reference, Expensive: scope.Expensive})
 	}
 	scopes[0].PresentationHint = "locals"
 	return dap.ScopesResponseBody{Scopes: scopes}, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -110,19 +111,19 @@ func (s *session) evaluate(arguments dap.EvaluateArguments) (any, error) {
 }
 
 func (s *session) evaluateIn(frameID int, expression string) (types.Node, error) {
+	result, err := s.resultIn(frameID, expression)
+	return types.Root(expression, result.Path, result.Value), err
+}
+
+func (s *session) resultIn(frameID int, expression string) (expr.Result, error) {
 	frame, err := s.frameOrInnermost(frameID)
 	if err != nil {
-		return types.Node{}, err
+		return expr.Result{}, err
 	}
 	if frame.Scopes == nil {
-		return types.Node{}, errors.New("this frame has no variables: select one in your compiled code")
+		return expr.Result{}, errors.New("this frame has no variables: select one in your compiled code")
 	}
-	var variables []types.Field
-	for _, scope := range frame.Scopes() {
-		variables = append(variables, scope.Variables...)
-	}
-	result, err := frame.Language(expression, variables)
-	return types.Root(expression, result.Path, result.Value), err
+	return frame.Language(expression, frame.Variables())
 }
 
 // frameOrInnermost takes a missing id to mean the stopped thread's innermost frame with variables.

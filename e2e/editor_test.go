@@ -170,7 +170,7 @@ func (e *editor) scope(name string) (client.Row, error) {
 	scopes, err := e.Scopes(e.frame.Id)
 	for _, scope := range scopes {
 		if strings.HasPrefix(scope.Name, name) {
-			return client.Row{Variable: scope, IsScope: true}, nil
+			return scope, nil
 		}
 	}
 	return client.Row{}, errors.Join(err, fmt.Errorf("there is no scope %s", name))

@@ -17,16 +17,21 @@ func (t FloatType) At(mem Memory, addr uint64) Value {
 	if err != nil {
 		return Unavailablef(t, "%v", err)
 	}
-	place := Place{mem, addr}
+	if t.Bytes != 2 && t.Bytes != 4 && t.Bytes != 8 {
+		return Unavailablef(t, "floats of %d bytes are not supported", t.Bytes)
+	}
+	return Float{t, t.FromBits(bits), Place{mem, addr}}
+}
+
+// FromBits is the reverse of Bits.
+func (t FloatType) FromBits(bits uint64) float64 {
 	switch t.Bytes {
 	case 2:
-		return Float{t, float64(float16.Frombits(uint16(bits)).Float32()), place}
+		return float64(float16.Frombits(uint16(bits)).Float32())
 	case 4:
-		return Float{t, float64(math.Float32frombits(uint32(bits))), place}
-	case 8:
-		return Float{t, math.Float64frombits(bits), place}
+		return float64(math.Float32frombits(uint32(bits)))
 	}
-	return Unavailablef(t, "floats of %d bytes are not supported", t.Bytes)
+	return math.Float64frombits(bits)
 }
 
 // Float is a floating-point value.

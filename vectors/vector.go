@@ -2,8 +2,6 @@ package vectors
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -42,16 +40,6 @@ func (v Vector) Fields() []types.Field {
 		fields[i] = types.Field{Name: name, SortedName: numbered, Access: "." + name, Value: v.Lane(i)}
 	}
 	return fields
-}
-
-// Attribute finds a lane by its numbered name, such as s2 or Sa.
-func (v Vector) Attribute(name string) (types.Value, bool) {
-	digit, ok := strings.CutPrefix(strings.ToLower(name), "s")
-	i, err := strconv.ParseUint(digit, 16, 4)
-	if !ok || len(digit) != 1 || err != nil || int(i) >= v.Type.Lanes {
-		return nil, false
-	}
-	return v.Lane(int(i)), true
 }
 
 // Index implements types.Indexer, for the compilers' extension v[i].

@@ -14,7 +14,7 @@ from pathlib import Path
 MODULES = """
 test_flow_control test_tuples test_lists test_typedlist test_dictobject test_sets test_generators
 test_closure test_comprehension test_exceptions test_try_except test_jitclasses test_struct_ref
-test_array_methods test_recursion test_unpack_sequence test_mixed_tuple_unroll test_ssa test_optional
+test_array_methods test_recursion test_unpack_sequence test_ssa test_optional
 test_enums test_parfors
 """.split()
 

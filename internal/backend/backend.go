@@ -53,6 +53,13 @@ type Process interface {
 	SetTrap(addr uint64) error
 	ClearTrap(addr uint64) error
 
+	// These two need a thread that stands at a trap.
+	// AddCode puts machine code in new memory, and gives its address.
+	AddCode(code []byte) (uint64, error)
+	// WatchFaults makes a bad access, division or instruction a Hit, until the program changes the
+	// signal's handler. Continuing delivers the signal.
+	WatchFaults() error
+
 	// Close kills the process if it still lives, and waits for it.
 	Close() error
 }
@@ -70,6 +77,16 @@ type Stop struct {
 type Hit struct {
 	Thread int
 	Addr   uint64
+	// Fault, if set, is why it stands there. Its registers are then those at the fault.
+	Fault *Fault
+}
+
+// Fault is a signal that an instruction raised.
+type Fault struct {
+	Signal syscall.Signal
+	// Addr is the address of a bad access, if the processor reported one.
+	Addr    uint64
+	HasAddr bool
 }
 
 // Exit is how a process ended.

@@ -4,6 +4,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/launch"
 )
 
 // Profile is an editor's way of using the protocol.
@@ -53,13 +54,23 @@ func (c *Client) Stack(thread int) ([]dap.StackFrame, error) {
 }
 
 // Scopes gives a frame's scopes as rows.
-func (c *Client) Scopes(frame int) (scopes []dap.Variable, err error) {
+func (c *Client) Scopes(frame int) (scopes []Row, err error) {
 	var body dap.ScopesResponseBody
 	err = c.Call("scopes", dap.ScopesArguments{FrameId: frame}, &body)
 	for _, scope := range body.Scopes {
-		scopes = append(scopes, dap.Variable{Name: scope.Name, VariablesReference: scope.VariablesReference})
+		scopes = append(scopes, Row{Variable: dap.Variable{Name: scope.Name, VariablesReference: scope.VariablesReference}, IsScope: true, Expensive: scope.Expensive})
 	}
 	return scopes, err
+}
+
+// Text gives a source's text, from the adapter if only it has that.
+func (c *Client) Text(source dap.Source) (string, error) {
+	if source.SourceReference == 0 {
+		return launch.ReadText(source.Path)
+	}
+	var body dap.SourceResponseBody
+	err := c.Call("source", dap.SourceArguments{Source: &source, SourceReference: source.SourceReference}, &body)
+	return body.Content, err
 }
 
 // Evaluate gives an expression's value as a row.

@@ -14,7 +14,8 @@ import (
 type Row struct {
 	dap.Variable
 	// IsScope marks a row whose children even nvim-dap leaves in their order.
-	IsScope bool
+	IsScope   bool
+	Expensive bool
 	// start is set in a chunk, a row that the editor makes up for a part of its parent's items.
 	start int
 }
@@ -56,7 +57,7 @@ func (c *Client) items(row Row) (chunks []Row, err error) {
 	for start := row.start; start < row.start+count; start += size {
 		length := min(size, row.start+count-start)
 		name := fmt.Sprintf("[%d:%d]", start, start+length)
-		chunks = append(chunks, Row{dap.Variable{Name: name, VariablesReference: row.VariablesReference, IndexedVariables: length}, false, start})
+		chunks = append(chunks, Row{Variable: dap.Variable{Name: name, VariablesReference: row.VariablesReference, IndexedVariables: length}, start: start})
 	}
 	return chunks, nil
 }

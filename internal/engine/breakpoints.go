@@ -27,6 +27,8 @@ type Request struct {
 	Source   string // as the client names it
 	Line     int
 	Function string
+	// Condition, if set, is an expression that must hold.
+	Condition string
 	// Refusal, if set, is why the breakpoint must not bind.
 	Refusal string
 }

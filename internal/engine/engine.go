@@ -59,6 +59,7 @@ type Engine struct {
 	step        *step
 	// queued holds the stops that other threads reached at the same halt.
 	queued      []Stop
+	lastFault   faultPlace
 	pauseWanted bool
 	terminating bool
 }
@@ -142,6 +143,16 @@ func (e *Engine) Close() error {
 	process := e.process
 	e.state, e.process, e.index = Ended, nil, nil
 	return process.Close()
+}
+
+// runtimesThatAre gives the runtimes with an optional interface.
+func runtimesThatAre[T any](e *Engine) (found []T) {
+	for _, runtime := range e.runtimes {
+		if able, ok := runtime.(T); ok {
+			found = append(found, able)
+		}
+	}
+	return found
 }
 
 func (e *Engine) noticef(format string, args ...any) { e.listener.Notice(fmt.Sprintf(format, args...)) }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -52,8 +53,8 @@ func (e *Engine) resume() {
 // Handle deals with a halt.
 func (e *Engine) Handle(halt Halt) {
 	e.state = Stopped
-	e.passOnNotices()
 	if halt.err != nil {
+		e.passOnNotices()
 		e.end(halt.err)
 		return
 	}
@@ -63,6 +64,9 @@ func (e *Engine) Handle(halt Halt) {
 	}
 	for _, hit := range halt.stop.Hits {
 		e.applyChange(e.index.Update(hit.Addr))
+		for _, watcher := range runtimesThatAre[Watcher](e) {
+			e.traps.stale = watcher.Observe(hit) || e.traps.stale
+		}
 		if stop, ok := e.examine(hit); ok {
 			e.queued = append(e.queued, stop)
 		}
@@ -76,6 +80,7 @@ func (e *Engine) Handle(halt Halt) {
 	if e.pauseWanted && len(e.queued) == 0 && e.index != nil {
 		e.queued = append(e.queued, Stop{Thread: e.busiestThread(), Reason: ReasonPause})
 	}
+	e.passOnNotices()
 	e.proceed()
 }
 
@@ -105,17 +110,18 @@ func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
 		stop.Reason, stop.Exception = ReasonException, e.newException(hit)
 		return stop, stop.Exception != nil
 	}
-	if found := e.breakpoints.at(hit.Addr); len(found) > 0 {
-		if top, ok := e.topFrame(hit.Thread); ok && !top.Between {
-			stop.Reason = ReasonFunction
-			for _, breakpoint := range found {
-				stop.Breakpoints = append(stop.Breakpoints, breakpoint.ID)
-				if breakpoint.Function == "" {
-					stop.Reason = ReasonBreakpoint
-				}
-			}
-			return stop, true
+	if hit.Fault != nil {
+		stop.Reason, stop.Exception = ReasonException, e.faultException(hit)
+		return stop, stop.Exception != nil
+	}
+	for _, breakpoint := range e.breakpointsHit(hit) {
+		stop.Breakpoints = append(stop.Breakpoints, breakpoint.ID)
+		if stop.Reason = cmp.Or(stop.Reason, ReasonFunction); breakpoint.Function == "" {
+			stop.Reason = ReasonBreakpoint
 		}
+	}
+	if stop.Breakpoints != nil {
+		return stop, true
 	}
 	if e.step != nil {
 		step := e.step
@@ -124,6 +130,18 @@ func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
 		return stop, ends
 	}
 	return stop, false
+}
+
+func (e *Engine) breakpointsHit(hit backend.Hit) []*Breakpoint {
+	found := e.breakpoints.at(hit.Addr)
+	if found == nil {
+		return nil
+	}
+	top, ok := e.topFrame(hit.Thread)
+	if !ok || top.Between || e.step.awaitsOtherThan(top.Task) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(found), func(b *Breakpoint) bool { return !e.holds(b, top) })
 }
 
 func (e *Engine) passOnNotices() {

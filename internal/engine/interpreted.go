@@ -10,10 +10,8 @@ import (
 // the machinery that runs them. Whatever is further in than the first call with a source stays.
 func (e *Engine) withInterpreted(thread int, native []Frame) []Frame {
 	var calls []InterpretedCall
-	for _, runtime := range e.runtimes {
-		if interpreter, ok := runtime.(Interpreter); ok {
-			calls = append(calls, interpreter.Calls(thread, e.memory)...)
-		}
+	for _, interpreter := range runtimesThatAre[Interpreter](e) {
+		calls = append(calls, interpreter.Calls(thread, e.memory)...)
 	}
 	var merged []Frame
 	isPast := func(machine *symbols.Frame) bool { return machine.CFA == 0 || machine.CFA > calls[0].StackAddr }

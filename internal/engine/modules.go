@@ -21,6 +21,9 @@ func (e *Engine) loadImage() {
 		e.step = nil
 	}
 	e.index = index
+	for _, watcher := range runtimesThatAre[Watcher](e) {
+		watcher.Watch(e.process)
+	}
 	change.Removed = slices.Collect(maps.Keys(e.code))
 	e.applyChange(change)
 }

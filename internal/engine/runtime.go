@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"iter"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/symbols"
@@ -36,6 +39,16 @@ type Code interface {
 	Steps(addr uint64) []uint64
 	// Frames gives the calls that a machine frame stands for, innermost first; none if it is unknown.
 	Frames(machine *symbols.Frame, mem types.Memory) []Frame
+}
+
+// Watcher is a Runtime that follows some of the program's calls, or changes its code.
+type Watcher interface {
+	// Watch comes before the Claims of each executable image. The process may be used during Claim and Observe.
+	Watch(backend.Process)
+	// Watched gives the addresses that need traps. It may grow in Claim, and when Observe says so.
+	Watched() iter.Seq[uint64]
+	// Observe sees every hit.
+	Observe(backend.Hit) (grown bool)
 }
 
 // Raiser is Code in a language with exceptions.
@@ -85,9 +98,10 @@ type Frame struct {
 	// LineEvents means that each of the code's Steps is a new visit to its line. Otherwise a step
 	// goes on until the line changes.
 	LineEvents bool
-	// Task, if set, tells apart the activities that take turns in one machine frame. A step stays
-	// with its own.
+	// Task, if set, names one of the activities that take turns in a machine frame. A step stays with
+	// its own, and the others pass their breakpoints meanwhile, unless it is on the task's Last line.
 	Task string
+	Last bool
 	// Between means that the frame is doing no task's work, so nothing stops in it.
 	Between bool
 
@@ -108,4 +122,7 @@ type Frame struct {
 type Scope struct {
 	Name      string
 	Variables []types.Field
+	// Qualifier, if set, is what expressions name these variables as members of.
+	Qualifier string
+	Expensive bool
 }

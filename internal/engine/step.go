@@ -51,6 +51,14 @@ func (e *Engine) Step(thread int, kind StepKind) error {
 	return nil
 }
 
+// awaitsOtherThan reports whether a task is only taking its turn before the one being stepped.
+func (s *step) awaitsOtherThan(task string) bool {
+	if s == nil || s.from == nil || s.from.Task == "" || task == "" || task == s.from.Task {
+		return false
+	}
+	return !s.from.Last && (s.kind != StepOut || s.from.depth > 0)
+}
+
 func (e *Engine) setStep(s *step) {
 	e.traps.stale = e.traps.stale || e.step != nil || s != nil
 	e.step = s
@@ -123,7 +131,7 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 		return false
 	}
 	if s.from == nil || top.Machine.CFA < s.from.Machine.CFA {
-		return s.kind == StepIn && slices.Contains(e.code[top.Machine.Module].Entries(), hit.Addr)
+		return s.kind == StepIn && (s.from == nil || s.from.Task == "" || s.from.Task == top.Task) && slices.Contains(e.code[top.Machine.Module].Entries(), hit.Addr)
 	}
 	if slices.Contains(s.returns, hit.Addr) {
 		return e.endsAtReturn(s, top)

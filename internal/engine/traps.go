@@ -17,6 +17,11 @@ func (e *Engine) syncTraps() {
 		wanted[addr] = true
 	}
 	if !e.terminating {
+		for _, watcher := range runtimesThatAre[Watcher](e) {
+			for addr := range watcher.Watched() {
+				wanted[addr] = true
+			}
+		}
 		for addr := range e.breakpoints.addresses() {
 			wanted[addr] = true
 		}

@@ -21,6 +21,8 @@ type Result struct {
 	Value types.Value
 	// Path is the expression in a form that a member access or an index can follow.
 	Path string
+	// ConvertFor, if set, gives the value as the language would assign it to another.
+	ConvertFor func(target types.Value) (types.Value, error)
 }
 
 // Language evaluates an expression over the variables in scope.
@@ -32,6 +34,17 @@ func Available(operand types.Value) error {
 		return errors.New("unavailable: " + missing.Reason)
 	}
 	return nil
+}
+
+// Truth says whether a condition holds.
+func Truth(value types.Value) (bool, error) {
+	if number, ok := value.(types.Real); ok {
+		return number.Float64() != 0, nil
+	}
+	if err := Available(value); err != nil {
+		return false, err
+	}
+	return false, fmt.Errorf("a condition must be a number, not %s", value.TypeName())
 }
 
 // AsIndex converts an operand to an index.

@@ -31,9 +31,9 @@ var patterns = []struct {
 	pattern *regexp.Regexp
 }{
 	{Name, regexp.MustCompile(`^[\pL\p{Nl}_][\pL\pN\pM_]*`)},
-	{Number, regexp.MustCompile(`^(?:0[xX][0-9A-Za-z_]*|\.?[0-9](?:[eE][+-]|[0-9A-Za-z_.])*)`)},
+	{Number, regexp.MustCompile(`^(?:0[xX](?:[pP][+-]|[0-9A-Za-z_.])*|\.?[0-9](?:[eE][+-]|[0-9A-Za-z_.])*)`)},
 	{String, regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)},
-	{Symbol, regexp.MustCompile(`^(?:->|[=!<>]=)`)},
+	{Symbol, regexp.MustCompile(`^(?:->|<<|>>|&&|\|\||[=!<>]=)`)},
 }
 
 // Tokens is a cursor over an expression, for a recursive-descent parser.
@@ -53,14 +53,18 @@ func Scan(text string) (*Tokens, error) {
 	return tokens, nil
 }
 
-// SplitAssignment recognises "target = value".
+// SplitAssignment recognises "target = value". It spells out one such as "target += value".
 func SplitAssignment(text string) (target, value string, ok bool) {
 	tokens, err := Scan(text)
-	for err == nil && tokens.Next.Kind != End {
-		if tokens.Next == (Token{Symbol, "="}) {
-			return strings.TrimSpace(text[:len(text)-len(tokens.rest)-1]), tokens.rest, true
+	for previous := (Token{}); err == nil && tokens.Next.Kind != End; previous = tokens.Take() {
+		if tokens.Next != (Token{Symbol, "="}) {
+			continue
 		}
-		tokens.Take()
+		target = strings.TrimSpace(text[:len(text)-len(tokens.rest)-1])
+		if previous.Kind == Symbol && previous.Text != "]" && previous.Text != ")" {
+			return strings.TrimSpace(strings.TrimSuffix(target, previous.Text)), target + "(" + tokens.rest + ")", true
+		}
+		return target, tokens.rest, true
 	}
 	return "", "", false
 }
@@ -109,7 +113,7 @@ func (t *Tokens) Unexpected() error {
 	if t.Next.Kind == End {
 		return fmt.Errorf("the expression is incomplete")
 	}
-	return fmt.Errorf("unexpected %q: expressions are limited to literals, names, fields and indexes", t.Next.Text)
+	return fmt.Errorf("unexpected %q", t.Next.Text)
 }
 
 // Enter counts one level of nesting, until Leave.

@@ -3,6 +3,7 @@ package headless
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/google/go-dap"
 
@@ -113,7 +114,7 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 	if err != nil {
 		return err
 	}
-	if stop.Exception != nil {
+	if stop.Exception != nil && !strings.HasPrefix(stop.Exception.Class, "SIG") { // PoCL survives a division by zero
 		s.escaped = &stop
 	} else if err := s.report(stop); err != nil {
 		return err

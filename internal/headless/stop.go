@@ -1,10 +1,13 @@
 package headless
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/dap-numba/dap-numba/internal/launch"
 )
 
 // Stop is the state of a stopped thread.
@@ -14,6 +17,7 @@ type Stop struct {
 	Exception *Exception `json:"exception,omitempty"`
 	// Stack holds the calls in the user's code, innermost first. The variables are the first one's.
 	Stack       []Frame    `json:"stack"`
+	Source      string     `json:"source,omitempty"` // the text of the innermost line
 	Scopes      []Scope    `json:"scopes"`
 	Expressions []Variable `json:"expressions,omitempty"`
 }
@@ -64,8 +68,10 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		return stop, err
 	}
 	for _, frame := range frames {
-		stop.Stack = append(stop.Stack, Frame{frame.Name, frame.Source.Path, frame.Line})
+		stop.Stack = append(stop.Stack, Frame{frame.Name, cmp.Or(frame.Source.Path, frame.Source.Name), frame.Line})
 	}
+	text, _ := s.client.Text(*frames[0].Source) // a stop is worth showing without it
+	stop.Source, _ = launch.LineOf(text, frames[0].Line)
 	if stop.Scopes, err = s.scopes(frames[0].Id); err != nil {
 		return stop, err
 	}
@@ -85,7 +91,14 @@ func (s *session) scopes(frame int) ([]Scope, error) {
 	rows, err := s.client.Scopes(frame)
 	scopes := []Scope{}
 	for _, row := range rows {
-		opened, err := s.open(row, s.Depth+1)
+		depth := s.Depth + 1
+		switch {
+		case row.Expensive: // an expression can still reach into it
+			continue
+		case row.Name == "Work-item": // each row is plain from its one line
+			depth = 1
+		}
+		opened, err := s.open(row.Variable, depth)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -56,7 +55,7 @@ func (p *page) heading(stop Stop) {
 	}
 	top := stop.Stack[0]
 	p.linef("%s in %s at %s:%d", what, top.Name, relative(top.File), top.Line)
-	if source := sourceLine(top); source != "" {
+	if source := strings.TrimSpace(strings.ReplaceAll(stop.Source, "\t", " ")); source != "" {
 		p.linef("    %s", source)
 	}
 	const mostCallers = 10
@@ -75,12 +74,6 @@ func relative(path string) string {
 		return short
 	}
 	return path
-}
-
-func sourceLine(frame Frame) string {
-	text, _ := launch.ReadText(frame.File) // a stop is worth showing without its source
-	line, _ := launch.LineOf(text, frame.Line)
-	return strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
 }
 
 func (p *page) section(name string, variables []Variable) {

@@ -62,6 +62,9 @@ func (p *Paths) Learn(clientPath string) string {
 	return resolved
 }
 
+// Alias makes a name in the debug information stand for a file.
+func (p *Paths) Alias(name, realPath string) { p.real[name] = realPath }
+
 // Real gives the one absolute path, free of links, of a file that the debuggee names. It is "" if the
 // file is not on this machine.
 func (p *Paths) Real(path string) string {

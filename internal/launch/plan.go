@@ -124,6 +124,11 @@ func isExecutableImage(path string) bool {
 	return err == nil && string(start) == magic
 }
 
+// IsTemporary reports whether a file lies in TempDir, where it means nothing to the user.
+func (p *Plan) IsTemporary(path string) bool {
+	return strings.HasPrefix(p.Paths.Real(path), p.Paths.Real(p.TempDir)+string(filepath.Separator))
+}
+
 // Name is what to call the process.
 func (p *Plan) Name() string { return cmp.Or(p.ProgramPath, p.Module) }
 

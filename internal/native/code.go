@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
@@ -80,8 +81,11 @@ func (c *Code) Line(file string, line int) (sites []engine.Site) {
 	if len(sites) == 0 {
 		return nil
 	}
-	c.dormant = false
 	nearest := slices.MinFunc(sites, func(a, b engine.Site) int { return a.Line - b.Line }).Line
+	if text, _ := launch.ReadText(file); nearest != line && InStringLiteral(text, line) { // it may be a kernel's
+		return nil
+	}
+	c.dormant = false
 	return slices.DeleteFunc(sites, func(site engine.Site) bool { return site.Line != nearest })
 }
 
@@ -89,14 +93,13 @@ func siteOf(row symbols.Row) engine.Site {
 	return engine.Site{Addr: row.Addr, File: row.File, Line: row.Line}
 }
 
-// beginnings gives where the body of each of the user's functions starts.
-func (c *Code) beginnings(wanted func(*symbols.Function) bool) (sites []engine.Site) {
+// Beginnings gives where the body of each of the user's functions starts, inlined or not.
+func (c *Code) Beginnings(wanted func(name string) bool) (sites []engine.Site) {
 	for function := range c.functions(c.runtime.isUserSource) {
-		if !wanted(function) {
-			continue
-		}
-		if runs := c.outline(function).runs; len(runs) > 0 && c.runtime.isUserSource(runs[0].File) {
-			sites = append(sites, siteOf(runs[0].Row))
+		for _, row := range c.outline(function).beginnings(wanted) {
+			if c.runtime.isUserSource(row.File) {
+				sites = append(sites, siteOf(row))
+			}
 		}
 	}
 	return sites
@@ -108,9 +111,8 @@ func (c *Code) Function(name string) []engine.Site {
 	if c.dormant || !c.mayMention(plain) {
 		return nil
 	}
-	return c.beginnings(func(function *symbols.Function) bool {
-		return function.Name() == plain &&
-			(name == plain || strings.HasSuffix("::"+c.module.FunctionName(function.Entry()), "::"+name))
+	return slices.DeleteFunc(c.Beginnings(func(candidate string) bool { return candidate == plain }), func(site engine.Site) bool {
+		return name != plain && !strings.HasSuffix("::"+c.module.FunctionName(site.Addr), "::"+name)
 	})
 }
 
@@ -118,7 +120,7 @@ func (c *Code) Function(name string) []engine.Site {
 func (c *Code) Entries() []uint64 {
 	if c.entries == nil && !c.dormant {
 		c.entries = []uint64{}
-		for _, site := range c.beginnings(func(*symbols.Function) bool { return true }) {
+		for _, site := range c.Beginnings(func(string) bool { return true }) {
 			c.entries = append(c.entries, site.Addr)
 		}
 	}

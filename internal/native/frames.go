@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/expr/clc"
@@ -14,20 +15,30 @@ import (
 // Local is a variable on its way to becoming a row.
 type Local struct {
 	symbols.Variable
+	IsGlobal bool
 	Type     types.Type
+	Memory   types.Memory
 	Location symbols.Location
 	Err      error // why it has no value
-	// Column orders the variables of one line, where the debug information does not.
-	Column int
 }
+
+// Adjuster lets another runtime correct a call's variables before they are shown, and add scopes.
+type Adjuster func(symbols.Call, []Local) ([]Local, []engine.Scope)
 
 // Frames implements engine.Code.
 func (c *Code) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
-	return c.AdjustedFrames(machine, mem, func(*Local) {})
+	return c.AdjustedFrames(machine, mem, func(_ symbols.Call, locals []Local) ([]Local, []engine.Scope) {
+		for i, local := range locals {
+			if c.FunctionAt(machine.Position()).IsOptimised() {
+				locals[i].Memory = types.ReadOnly(local.Memory, "the code is optimised, so it may not read the variable again")
+			}
+		}
+		return locals, nil
+	})
 }
 
-// AdjustedFrames lets another runtime correct each local before it is shown.
-func (c *Code) AdjustedFrames(machine *symbols.Frame, mem types.Memory, adjust func(*Local)) (frames []engine.Frame) {
+// AdjustedFrames is Frames for another runtime.
+func (c *Code) AdjustedFrames(machine *symbols.Frame, mem types.Memory, adjust Adjuster) (frames []engine.Frame) {
 	function := c.FunctionAt(machine.Position())
 	if function == nil {
 		return nil
@@ -35,7 +46,7 @@ func (c *Code) AdjustedFrames(machine *symbols.Frame, mem types.Memory, adjust f
 	for _, call := range function.Calls(machine.Position()) {
 		frame := engine.Frame{Name: call.Name}
 		if c.runtime.isUserSource(call.File) {
-			reader := frameReader{c, c.outline(function), machine, types.ReadOnly(mem, "only the variables of Numba code can be set")}
+			reader := frameReader{c, c.outline(function), machine, mem}
 			frame.File, frame.Line, frame.Language = call.File, call.Line, clc.Evaluate
 			frame.Scopes = func() []engine.Scope { return reader.scopes(call, adjust) }
 		}
@@ -53,31 +64,35 @@ type frameReader struct {
 
 var errInPrologue = errors.New("the function is still setting up its frame")
 
-func (r frameReader) scopes(call symbols.Call, adjust func(*Local)) []engine.Scope {
+func (r frameReader) scopes(call symbols.Call, adjust Adjuster) []engine.Scope {
 	var found []Local
 	for _, variable := range r.visible(call) {
 		local := r.read(variable)
 		if r.outline.inPrologue(r.machine.Position()) {
 			local.Err = errInPrologue
 		}
-		adjust(&local)
 		found = append(found, local)
 	}
-	slices.SortStableFunc(found, func(a, b Local) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-	locals := engine.Scope{Name: "Locals"}
-	for _, local := range found {
-		locals.Variables = append(locals.Variables, r.field(local))
-	}
-	globals := engine.Scope{Name: "Globals"}
+	slices.SortStableFunc(found, func(a, b Local) int { return cmp.Compare(a.Line, b.Line) })
 	for _, variable := range r.outline.function.Globals() {
 		if r.code.runtime.isUserSource(variable.File) {
-			globals.Variables = append(globals.Variables, r.field(r.read(variable)))
+			found = append(found, r.read(variable))
+			found[len(found)-1].IsGlobal = true
 		}
 	}
-	if len(globals.Variables) == 0 {
-		return []engine.Scope{locals}
+	found, more := adjust(call, found)
+	scopes, globals := append([]engine.Scope{{Name: "Locals"}}, more...), engine.Scope{Name: "Globals"}
+	for _, local := range found {
+		if local.IsGlobal {
+			globals.Variables = append(globals.Variables, local.field())
+		} else {
+			scopes[0].Variables = append(scopes[0].Variables, local.field())
+		}
 	}
-	return []engine.Scope{locals, globals}
+	if globals.Variables == nil {
+		return scopes
+	}
+	return append(scopes, globals)
 }
 
 // visible gives the variables, without those that an inner block hides, or whose
@@ -95,26 +110,34 @@ func (r frameReader) visible(call symbols.Call) (visible []symbols.Variable) {
 	return visible
 }
 
-func (r frameReader) read(variable symbols.Variable) Local {
-	if r.code.types == nil {
-		r.code.types = newTypeReader(r.code.module.Debug().Data)
+// TypeOf reads a variable's type.
+func (c *Code) TypeOf(variable symbols.Variable) types.Type {
+	if c.types == nil {
+		c.types = newTypeReader(c.module.Debug().Data)
 	}
-	local := Local{Variable: variable, Type: r.code.types.typeAt(variable.Type)}
+	return c.types.typeAt(variable.Type)
+}
+
+func (r frameReader) read(variable symbols.Variable) Local {
+	local := Local{Variable: variable, Type: r.code.TypeOf(variable), Memory: r.mem}
 	local.Location, local.Err = variable.Locate(r.mem, r.machine)
 	return local
 }
 
-func (r frameReader) field(local Local) types.Field {
+func (local Local) field() types.Field {
+	if name := local.Type.Name(); strings.HasPrefix(name, "const ") && !strings.Contains(name, "*") {
+		local.Memory = types.ReadOnly(local.Memory, "it is const, so its value may be built into the code")
+	}
 	field := types.Field{Name: local.Name, Access: local.Name}
 	switch held := local.Location.Held; {
 	case local.Err != nil:
 		field.Value = types.Unavailablef(local.Type, "%v", local.Err)
 	case held == nil:
-		field.Value = local.Type.At(r.mem, local.Location.Addr)
+		field.Value = local.Type.At(local.Memory, local.Location.Addr)
 	case uint64(len(held)) < local.Type.Size():
 		field.Value = types.Unavailablef(local.Type, "only a part of it is known")
 	default:
-		field.Value = local.Type.At(types.Overlay{Top: types.Bytes{Base: heldAddress, Data: held}, Rest: r.mem}, heldAddress)
+		field.Value = local.Type.At(types.Overlay{Top: types.Bytes{Base: heldAddress, Data: held}, Rest: local.Memory}, heldAddress)
 	}
 	return field
 }

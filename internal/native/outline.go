@@ -18,8 +18,11 @@ type run struct {
 	symbols.Row // the first of the run
 	// opens marks a run where its line begins. The others resume a line, as after an argument on the
 	// next one, or at a loop's increment.
-	opens    bool
-	declared int // the line on which the run's function, inlined or not, is declared
+	opens bool
+	// The run's function, inlined or not.
+	name     string
+	instance dwarf.Offset
+	declared int // its line
 }
 
 func newOutline(function *symbols.Function) *outline {
@@ -42,7 +45,7 @@ func newOutline(function *symbols.Function) *outline {
 		if _, seen := openingColumn[key]; !seen {
 			openingColumn[key] = row.Column
 		}
-		o.runs = append(o.runs, run{row, openingColumn[key] == row.Column, call.DeclaredLine})
+		o.runs = append(o.runs, run{row, openingColumn[key] == row.Column, call.Name, call.Instance, call.DeclaredLine})
 	}
 	return o
 }
@@ -77,6 +80,20 @@ func (o *outline) stopsFor(isFile func(string) bool, line int) (stops []symbols.
 		}
 	}
 	return stops
+}
+
+// beginnings gives where each call's first line opens, in every copy of it.
+func (o *outline) beginnings(wanted func(name string) bool) (rows []symbols.Row) {
+	firstLine := map[dwarf.Offset]int{}
+	for _, run := range o.runs {
+		if firstLine[run.instance] == 0 {
+			firstLine[run.instance] = run.Line
+		}
+		if run.opens && run.Line == firstLine[run.instance] && wanted(run.name) {
+			rows = append(rows, run.Row)
+		}
+	}
+	return rows
 }
 
 // inPrologue reports whether an address comes before the body.

@@ -74,7 +74,7 @@ func zeroedAt(code []byte) (stackSlot, bool) {
 	return 0, false
 }
 
-func findCounters(code []byte, start uint64, size localID) *loopCounters {
+func findCounters(code []byte, start uint64, size triple) *loopCounters {
 	counters := &loopCounters{}
 	axis := 0
 	for at := 0; at < len(code) && axis < len(size); at++ {

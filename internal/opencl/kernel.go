@@ -1,82 +1,96 @@
 package opencl
 
 import (
-	"errors"
-	"fmt"
-	"path/filepath"
+	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
-	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/native"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
 )
 
-// kernel is the library for one kernel and work-group size. It implements engine.Code.
+// kernel is compiled OpenCL C, from either runtime. It implements engine.Code.
 type kernel struct {
 	*native.Code
-	runtime *Runtime
-	source  *programSource
-	loops   *workItemLoops
+	source *programSource
+	// userName gives a function's name in the source, or "" for one that the runtime made.
+	userName func(string) string
+	// locate finds out what a frame is running.
+	locate func(machine *symbols.Frame, mem types.Memory) execution
 }
 
-// newKernel reads the library at <kernel>/<x>-<y>-<z>…/<kernel>.so.
-func newKernel(runtime *Runtime, module *symbols.Module) *kernel {
-	k := &kernel{Code: runtime.native.Open(module), runtime: runtime, loops: &workItemLoops{}}
-	k.source = &programSource{finder: &runtime.sources, found: map[string]*excerpt{}}
-	for _, unit := range module.Debug().Units {
-		if i := slices.IndexFunc(unit.Files(), func(file string) bool { return strings.HasPrefix(filepath.Base(file), "tempfile") }); i >= 0 {
-			k.source.path = runtime.plan.Paths.Real(unit.Files()[i])
-			k.source.text, _ = launch.ReadText(k.source.path) // with no text, no file matches
-		}
-	}
-	size := &k.loops.size
-	_, _ = fmt.Sscanf(filepath.Base(filepath.Dir(module.Path)), "%d-%d-%d", &size[0], &size[1], &size[2]) // zeros are refused later
-	k.loops.function = k.FunctionAt(module.Lookup("_pocl_kernel_" + strings.TrimSuffix(filepath.Base(module.Path), ".so"))[0])
-	return k
+// execution is a work-item at a stop.
+type execution struct {
+	item workItem
+	// between means that the kernel is moving on from one work-item to the next.
+	between bool
+	// adjust corrects a call's variables, and may give more scopes.
+	adjust native.Adjuster
 }
 
 func (k *kernel) Line(file string, line int) []engine.Site {
-	found := k.source.excerptOf(file)
-	if found == nil || file == k.source.path {
-		return k.Code.Line(file, line) // an included file goes by its own name
+	sites := k.Code.Line(file, line) // an included file goes by its own name, as does the copy itself
+	if file == k.source.path {
+		return sites
 	}
-	if line > found.lines {
-		return nil
-	}
-	sites := k.Code.Line(k.source.path, line+found.above)
-	for i := range sites {
-		sites[i].File, sites[i].Line = file, sites[i].Line-found.above
+	for _, copied := range k.source.linesFrom(file, line) {
+		for _, site := range k.Code.Line(k.source.path, copied) {
+			if site = k.userSite(site); k.source.finder.plan.Paths.Real(site.File) == file {
+				sites = append(sites, site)
+			}
+		}
 	}
 	return sites
+}
+
+func (k *kernel) userSite(site engine.Site) engine.Site {
+	site.File, site.Line = k.source.userPosition(site.File, site.Line)
+	return site
 }
 
 func (k *kernel) Function(name string) []engine.Site {
-	sites := k.Code.Function(name)
+	sites := k.Beginnings(func(candidate string) bool { return k.userName(candidate) == name })
 	for i, site := range sites {
-		sites[i].File, sites[i].Line = k.source.userPosition(site.File, site.Line)
+		sites[i] = k.userSite(site)
 	}
 	return sites
 }
 
-var errUnsupported = errors.New("kernel variables need PoCL 3.1")
+func (k *kernel) Entries() (entries []uint64) {
+	for _, site := range k.Beginnings(func(name string) bool { return k.userName(name) != "" }) {
+		entries = append(entries, site.Addr)
+	}
+	return entries
+}
 
 func (k *kernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
-	adjust, task, between := func(*native.Local) {}, "", false
-	if !k.runtime.supported() {
-		adjust = func(local *native.Local) { local.Err = errUnsupported }
-	} else if function := k.FunctionAt(machine.Position()); function != nil && function == k.loops.function {
-		item, err := k.loops.current(machine, mem)
-		adjust = func(local *native.Local) { k.selectWorkItem(local, item, err) }
-		task, between = fmt.Sprint(item), errors.Is(err, errBetweenItems)
-	}
-	frames := k.AdjustedFrames(machine, mem, adjust)
+	running := k.locate(machine, mem)
+	frames := k.AdjustedFrames(machine, mem, func(call symbols.Call, locals []native.Local) ([]native.Local, []engine.Scope) {
+		locals, more := running.adjust(call, k.inSourceOrder(locals))
+		return locals, append([]engine.Scope{running.item.scope()}, more...)
+	})
+	frames = slices.DeleteFunc(frames, func(frame engine.Frame) bool { return k.userName(frame.Name) == "" })
 	for i := range frames {
 		frame := &frames[i]
-		frame.File, frame.Line = k.source.userPosition(frame.File, frame.Line)
-		frame.Task, frame.Between = task, between
+		frame.Name, frame.Task, frame.Between = k.userName(frame.Name), running.item.String(), running.between
+		frame.Last = !k.source.mayReachBarrier(frames[len(frames)-1].File, frames[len(frames)-1].Line)
+	}
+	for i := range frames {
+		frames[i].File, frames[i].Line = k.source.userPosition(frames[i].File, frames[i].Line)
 	}
 	return frames
+}
+
+// inSourceOrder sorts by line and column, since PoCL reverses the variables.
+func (k *kernel) inSourceOrder(locals []native.Local) []native.Local {
+	columns := map[string]int{}
+	for _, local := range locals {
+		if at := regexp.MustCompile(`\b` + regexp.QuoteMeta(local.Name) + `\b`).FindStringIndex(k.source.declaration(local.Variable)); at != nil {
+			columns[local.Name] = at[0]
+		}
+	}
+	slices.SortStableFunc(locals, func(a, b native.Local) int { return cmp.Or(a.Line-b.Line, columns[a.Name]-columns[b.Name]) })
+	return locals
 }

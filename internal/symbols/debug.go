@@ -90,8 +90,8 @@ type Unit struct {
 }
 
 type unitContents struct {
-	functions []*Function
-	globals   []dwarf.Offset
+	functions       []*Function
+	globals, strays []dwarf.Offset
 }
 
 func newUnit(debug *Debug, entry *dwarf.Entry) *Unit {
@@ -106,7 +106,7 @@ func (u *Unit) Functions() []*Function { return u.contents().functions }
 func (u *Unit) readContents() (contents unitContents) {
 	reader := u.Debug.Data.Reader()
 	reader.Seek(u.entry.Offset)
-	var parents []dwarf.Tag
+	var parents []*dwarf.Entry
 	for {
 		entry, err := reader.Next()
 		if entry == nil || err != nil {
@@ -122,11 +122,13 @@ func (u *Unit) readContents() (contents unitContents) {
 		case dwarf.TagVariable:
 			if len(parents) == 1 && entry.Val(dwarf.AttrDeclaration) == nil {
 				contents.globals = append(contents.globals, entry.Offset)
+			} else if len(parents) == 2 && parents[1].Tag == dwarf.TagSubprogram && len(parents[1].Field) == 0 {
+				contents.strays = append(contents.strays, entry.Offset)
 			}
 		default:
 		}
 		if entry.Children {
-			parents = append(parents, entry.Tag)
+			parents = append(parents, entry)
 		}
 		if len(parents) == 0 {
 			slices.SortStableFunc(contents.functions, func(a, b *Function) int { return cmp.Compare(a.Entry(), b.Entry()) })

@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"debug/dwarf"
+	"strings"
 	"sync"
 
 	"github.com/go-delve/delve/pkg/dwarf/godwarf"
@@ -84,12 +85,27 @@ func (f *Function) Calls(addr uint64) []Call {
 }
 
 // Globals lists the variables at the top level of the function's unit.
-func (f *Function) Globals() (globals []Variable) {
+func (f *Function) Globals() []Variable { return f.variablesAt(f.Unit.contents().globals) }
+
+// Strays lists the unit's static locals that LLVM left under no function in particular.
+func (f *Function) Strays() []Variable { return f.variablesAt(f.Unit.contents().strays) }
+
+// IsOptimised goes by the options that GCC records, or by an attribute that Clang adds only then.
+func (f *Function) IsOptimised() bool {
+	const gnuAllCallSites dwarf.Attr = 0x2117
+	if producer, _ := f.Unit.entry.Val(dwarf.AttrProducer).(string); strings.HasPrefix(producer, "GNU") {
+		last := strings.LastIndex(producer, " -O")
+		return last >= 0 && !strings.HasPrefix(producer[last:], " -O0")
+	}
+	return f.tree().Val(dwarf.AttrCallAllCalls) != nil || f.tree().Val(gnuAllCallSites) != nil
+}
+
+func (f *Function) variablesAt(offsets []dwarf.Offset) (variables []Variable) {
 	debug := f.Unit.Debug
-	for _, offset := range f.Unit.contents().globals {
+	for _, offset := range offsets {
 		if tree, err := godwarf.LoadTree(offset, debug.Data, debug.bias); err == nil && nameOf(tree) != "" {
-			globals = append(globals, newVariable(f, tree))
+			variables = append(variables, newVariable(f, tree))
 		}
 	}
-	return globals
+	return variables
 }

@@ -19,7 +19,7 @@ const (
 )
 
 func (x *Index) watchJIT(module *Module) {
-	if !strings.Contains(strings.ToLower(filepath.Base(module.Path)), "llvm") {
+	if name := strings.ToLower(filepath.Base(module.Path)); !strings.Contains(name, "llvm") && !strings.HasPrefix(name, "libintelocl") {
 		return
 	}
 	found := module.Lookup("__jit_debug_register_code", "__jit_debug_descriptor")

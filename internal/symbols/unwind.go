@@ -26,6 +26,9 @@ type Frame struct {
 
 	registers backend.Registers
 	known     [backend.RegisterCount]bool
+	index     *Index
+	mem       types.Memory
+	caller    *Frame // not yet placed
 }
 
 // PC is the address of the frame's next instruction.
@@ -51,23 +54,32 @@ func (f *Frame) Register(number uint64) (uint64, bool) {
 // a guess might show callers that are not there.
 func (x *Index) Unwind(mem types.Memory, registers backend.Registers, inCall bool) iter.Seq[*Frame] {
 	return func(yield func(*Frame) bool) {
-		current := &Frame{registers: registers, InCall: inCall}
-		for i := range current.known {
-			current.known[i] = true
+		innermost := &Frame{registers: registers, InCall: inCall}
+		for i := range innermost.known {
+			innermost.known[i] = true
 		}
-		for count := 0; current != nil && count < maxFrames; count++ {
-			var caller *Frame
-			if current.Module = x.ModuleAt(current.Position()); current.Module != nil {
-				if rule := current.Module.ruleAt(mem, current.Position()); rule != nil {
-					caller = current.applyRule(mem, rule)
-				}
-			}
-			if !yield(current) {
-				return
-			}
-			current = caller
+		current := x.place(mem, innermost)
+		for count := 0; current != nil && count < maxFrames && yield(current); count++ {
+			current = current.Caller()
 		}
 	}
+}
+
+// Caller gives the next frame out, or nil.
+func (f *Frame) Caller() *Frame { return f.index.place(f.mem, f.caller) }
+
+// place finds a frame's module, its CFA and its caller's registers.
+func (x *Index) place(mem types.Memory, f *Frame) *Frame {
+	if f == nil || f.index != nil {
+		return f
+	}
+	f.index, f.mem = x, mem
+	if f.Module = x.ModuleAt(f.Position()); f.Module != nil {
+		if rule := f.Module.ruleAt(mem, f.Position()); rule != nil {
+			f.caller = f.applyRule(mem, rule)
+		}
+	}
+	return f
 }
 
 // applyRule sets the frame's CFA and gives its caller, or nil.

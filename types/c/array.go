@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -11,6 +12,13 @@ type Array struct {
 	Label   string
 	Element types.Type
 	Length  int64
+}
+
+// ArrayOf names an array after its element.
+func ArrayOf(element types.Type, length int64) Array {
+	name := strings.NewReplacer("const ", "", "volatile ", "").Replace(element.Name())
+	at := strings.Index(name+"[", "[")
+	return Array{fmt.Sprintf("%s[%d]%s", name[:at], length, name[at:]), element, length}
 }
 
 // Name implements types.Type.
@@ -30,6 +38,12 @@ type array struct {
 
 func (v array) TypeName() string { return v.typ.Label }
 func (v array) Len() int64       { return v.typ.Length }
+
+func (v array) Pointer() PointerValue { return PointerTo(v.typ.Element).To(v.mem, v.addr) }
+
+func (v array) Location() (types.Type, types.Place) {
+	return v.typ, types.Place{Memory: v.mem, Addr: v.addr}
+}
 
 func (v array) Item(i int64) types.Value {
 	return v.typ.Element.At(v.mem, v.addr+uint64(i)*v.typ.Element.Size())
@@ -54,6 +68,10 @@ func (v array) FormatEmbedded(line *types.Line) {
 		formatString(line, v.mem, v.addr, v.Len())
 		return
 	}
+	v.formatItems(line)
+}
+
+func (v array) formatItems(line *types.Line) {
 	line.List("[", "]", v.Len(), func(i int64) { types.FormatMember(line, v.Item(i)) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -15,6 +16,23 @@ type Pointer struct {
 	Target func() types.Type
 	// IsReference makes the target stand in for the pointer.
 	IsReference bool
+}
+
+// PointerTo makes the type of a pointer to another, or to void if that is nil.
+func PointerTo(target types.Type) Pointer {
+	pointer := Pointer{Label: "void *", Target: func() types.Type { return target }}
+	if target != nil {
+		pointer.Label = strings.ReplaceAll(target.Name()+" *", "* *", "**")
+	}
+	return pointer
+}
+
+// Pointing is a pointer, or a value that decays to one.
+type Pointing interface{ Pointer() PointerValue }
+
+// Located is an array or a structure.
+type Located interface {
+	Location() (types.Type, types.Place)
 }
 
 // Name implements types.Type.
@@ -32,10 +50,10 @@ func (t Pointer) At(mem types.Memory, addr uint64) types.Value {
 	if t.IsReference && t.Target() != nil {
 		return t.Target().At(mem, target)
 	}
-	return t.To(mem, target)
+	return t.Value(mem, target)
 }
 
-// To makes a pointer with a given value.
+// To makes a plain pointer with a given value.
 func (t Pointer) To(mem types.Memory, target uint64) PointerValue {
 	return PointerValue{t, mem, target}
 }
@@ -49,6 +67,9 @@ type PointerValue struct {
 
 // TypeName implements types.Value.
 func (v PointerValue) TypeName() string { return v.Type.Label }
+
+// Pointer implements Pointing.
+func (v PointerValue) Pointer() PointerValue { return v }
 
 // Format implements types.Value.
 func (v PointerValue) Format(line *types.Line) {

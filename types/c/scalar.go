@@ -32,30 +32,40 @@ func (t Int) At(mem types.Memory, addr uint64) types.Value {
 	if err != nil {
 		return types.Unavailablef(t, "%v", err)
 	}
-	return t.FromBits(bits, uint(8*t.Bytes))
+	value := t.value(bits, uint(8*t.Bytes))
+	value.Place = types.Place{Memory: mem, Addr: addr}
+	return value
 }
 
 // FromBits implements Integral.
-func (t Int) FromBits(bits uint64, width uint) types.Value {
+func (t Int) FromBits(bits uint64, width uint) types.Value { return t.value(bits, width) }
+
+func (t Int) value(bits uint64, width uint) intValue {
 	number := types.IntType{Layout: t.Layout, Signed: t.Signed, HexAsBits: true}.FromBits(bits, width)
-	return intValue{number, t.Names[int64(number.Bits)], t.IsChar}
+	return intValue{number, t}
 }
 
 type intValue struct {
 	types.Int
-	name   string
-	isChar bool
+	typ Int
 }
 
 func (v intValue) Format(line *types.Line) {
-	if v.name != "" && !line.Hex {
-		line.Text(v.name)
+	if name := v.typ.Names[int64(v.Bits)]; name != "" && !line.Hex {
+		line.Text(name)
 		return
 	}
 	v.Int.Format(line)
-	if v.isChar && v.Bits >= ' ' && v.Bits <= '~' {
+	if v.typ.IsChar && v.Bits >= ' ' && v.Bits <= '~' {
 		line.Text(" '" + escape(rune(v.Bits), '\'') + "'")
 	}
+}
+
+func (v intValue) Assign(value types.Value) (types.Value, error) {
+	if _, err := v.Int.Assign(value); err != nil {
+		return nil, err
+	}
+	return v.typ.At(v.Place.Memory, v.Place.Addr), nil
 }
 
 // Int128 is __int128, signed or not.

@@ -26,6 +26,10 @@ type structure struct {
 
 func (v structure) TypeName() string { return v.typ.Label }
 
+func (v structure) Location() (types.Type, types.Place) {
+	return v.typ, types.Place{Memory: v.mem, Addr: v.addr}
+}
+
 func (v structure) Format(line *types.Line) {
 	line.List("{", "}", int64(len(v.typ.Members)), func(i int64) {
 		member := v.typ.Members[i]

@@ -87,6 +87,7 @@ func (p *process) forgetTraps() {
 // awaitImage arranges a stop at the entry point of an executable that has just been loaded.
 func (p *process) awaitImage() error {
 	p.forgetTraps()
+	p.resender, p.arena = 0, arena{}
 	auxv, err := procfs.Auxv(p.pid)
 	if err != nil {
 		return err

@@ -40,7 +40,7 @@ func Launch(command backend.Command) (backend.Process, error) {
 	pid := group.Selected.Pid()
 	p := &process{
 		group: group, target: group.Selected, pid: pid, grouped: !command.SharesTerminal,
-		traps: map[uint64]trapOwner{}, standing: map[int]uint64{},
+		traps: map[uint64]trapOwner{}, standing: map[int]uint64{}, faulted: map[int]*backend.Registers{},
 		pause: pause{group: *group}, watchdog: &watchdog{pid},
 	}
 	// Without this, Delve rereads the link map at each stop and indexes every library.
@@ -104,13 +104,13 @@ func (p *process) become(command backend.Command, stdin int) error {
 		setup = append(setup, []uint64{unix.SYS_SETPGID, 0, uint64(unix.Getpgrp())})
 	}
 	for _, call := range setup {
-		if _, err := p.inject(call...); err != nil {
+		if _, err := p.inject(p.pid, call...); err != nil {
 			return err
 		}
 	}
 	vectors := [][]string{{command.Path}, command.Args, command.Env}
 	block, _ := layOut(0, vectors)
-	base, err := p.inject(unix.SYS_MMAP, 0, uint64(len(block)), unix.PROT_READ|unix.PROT_WRITE,
+	base, err := p.inject(p.pid, unix.SYS_MMAP, 0, uint64(len(block)), unix.PROT_READ|unix.PROT_WRITE,
 		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS, ^uint64(0), 0)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (p *process) become(command backend.Command, stdin int) error {
 	if err := p.WriteMemory(block, base); err != nil {
 		return err
 	}
-	if _, err := p.inject(unix.SYS_EXECVE, base, tables[1], tables[2]); err != nil {
+	if _, err := p.inject(p.pid, unix.SYS_EXECVE, base, tables[1], tables[2]); err != nil {
 		return err
 	}
 	return p.awaitImage()

@@ -7,7 +7,6 @@ import (
 	"syscall"
 	"unsafe"
 
-	"github.com/go-delve/delve/pkg/dwarf/op"
 	"github.com/go-delve/delve/pkg/proc/linutil"
 	"golang.org/x/sys/unix"
 
@@ -18,9 +17,7 @@ const trapInstruction = 0xcc
 
 var (
 	syscallInstruction = []byte{0x0f, 0x05}
-	// The call's number, then its arguments.
-	syscallRegisters = []uint64{backend.RAX, backend.RDI, backend.RSI, backend.RDX, backend.R10, backend.R8, backend.R9}
-	guardedCalls     = []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXECVEAT}
+	guardedCalls       = []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXECVEAT}
 )
 
 // callSequence is "mov eax, number; syscall".
@@ -29,6 +26,9 @@ func callSequence(number uint32) []byte {
 }
 
 func (p *process) Registers(id int) (backend.Registers, error) {
+	if atFault := p.faulted[id]; atFault != nil {
+		return *atFault, nil
+	}
 	thread, ok := p.target.FindThread(id)
 	if alive, _ := p.target.Valid(); !ok || !alive {
 		return backend.Registers{}, fmt.Errorf("no thread %d", id)
@@ -71,33 +71,6 @@ func (p *process) pendingCall(thread int) (callKind, error) {
 		return callNewThread, nil
 	}
 	return callNewProcess, nil
-}
-
-// inject makes the carrier run a system call. It overwrites code and registers for good.
-func (p *process) inject(call ...uint64) (uint64, error) {
-	registers, err := p.Registers(p.pid)
-	if err != nil {
-		return 0, err
-	}
-	if err := p.WriteMemory(syscallInstruction, registers.PC()); err != nil {
-		return 0, err
-	}
-	for i, value := range call {
-		if err := p.target.CurrentThread().SetReg(syscallRegisters[i], op.DwarfRegisterFromUint64(value)); err != nil {
-			return 0, err
-		}
-	}
-	if err := p.rawStep(p.pid); err != nil {
-		return 0, err
-	}
-	if registers, err = p.Registers(p.pid); err != nil {
-		return 0, err
-	}
-	const lastErrno = 4095
-	if errno := -registers[backend.RAX]; errno >= 1 && errno <= lastErrno {
-		return 0, syscall.Errno(errno)
-	}
-	return registers[backend.RAX], nil
 }
 
 // clearRestartFlag makes one of Go's own signal handlers interrupt system calls.

@@ -27,6 +27,10 @@ type process struct {
 	// standing holds the threads whose arrival at an address is known, so that a trap there must
 	// not report them again.
 	standing map[int]uint64
+	// faulted holds the registers, at the fault, of the threads that stand in a handler.
+	faulted  map[int]*backend.Registers
+	resender uint64
+	arena    arena
 
 	pause    pause
 	watchdog *watchdog
@@ -51,6 +55,7 @@ func (p *process) Continue() (backend.Stop, error) {
 }
 
 func (p *process) continueOnce() (stop backend.Stop, err error) {
+	clear(p.faulted)
 	hits, err := p.leaveTraps()
 	if err == nil && len(hits) == 0 {
 		hits, err = p.run()
@@ -61,7 +66,10 @@ func (p *process) continueOnce() (stop backend.Stop, err error) {
 	for _, hit := range hits {
 		p.standing[hit.Thread] = hit.Addr
 		owner := p.traps[hit.Addr]
-		if owner&ownerCaller != 0 {
+		if owner&ownerFault != 0 {
+			hit.Fault = p.readFault(hit.Thread)
+		}
+		if owner&ownerCaller != 0 || hit.Fault != nil {
 			stop.Hits = append(stop.Hits, hit)
 		}
 		if owner&ownerEntry != 0 {

@@ -10,6 +10,7 @@ import (
 
 func (p *process) Step(thread int) error {
 	delete(p.standing, thread)
+	delete(p.faulted, thread)
 	_, err := p.step(thread)
 	if err != nil {
 		return p.explain(err)

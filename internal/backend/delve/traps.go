@@ -12,6 +12,7 @@ type trapOwner uint8
 const (
 	ownerCaller trapOwner = 1 << iota
 	ownerEntry            // the entry point of a new image
+	ownerFault            // the handler of a signal that a fault raises
 	ownerGuard            // just before a system call that makes a child or replaces the image
 )
 

@@ -67,6 +67,8 @@ func (*process) Interrupt()                       {}
 func (*process) Step(int) error                   { return errUntraced }
 func (*process) ReadMemory([]byte, uint64) error  { return errUntraced }
 func (*process) WriteMemory([]byte, uint64) error { return errUntraced }
+func (*process) AddCode([]byte) (uint64, error)   { return 0, errUntraced }
+func (*process) WatchFaults() error               { return errUntraced }
 func (*process) SetTrap(uint64) error             { return errUntraced }
 func (*process) ClearTrap(uint64) error           { return errUntraced }
 

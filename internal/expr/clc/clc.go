@@ -1,136 +1,126 @@
-// Package clc evaluates expressions in C and OpenCL C frames: names, members, lanes and indexes.
+// Package clc evaluates expressions in kernel and C frames, by the rules of OpenCL C.
 package clc
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/types"
-	"github.com/dap-numba/dap-numba/types/c"
+	"github.com/dap-numba/dap-numba/vectors"
 )
 
-// Evaluate is an expr.Language.
+// node is a parsed expression. It is a function so that && and ?: can leave one unevaluated.
+type node func() (types.Value, error)
+
+// Evaluate is an expr.Language. Besides C it has p[2:10] and p,100, which view a pointer as an array.
 func Evaluate(text string, variables []types.Field) (expr.Result, error) {
 	tokens, err := expr.Scan(text)
 	if err != nil {
 		return expr.Result{}, err
 	}
+	p := &parser{Tokens: tokens, variables: variables}
+	root := p.view()
+	if p.err == nil && tokens.Next.Kind != expr.End {
+		p.err = tokens.Unexpected()
+	}
+	if p.err != nil {
+		return expr.Result{}, p.err
+	}
+	value, err := root()
 	path := strings.TrimSpace(text)
-	if tokens.Next.Kind == expr.Symbol {
+	if strings.ContainsFunc(path, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.[]", r)
+	}) {
 		path = "(" + path + ")"
 	}
-	value, err := evaluator{tokens, variables}.expression()
-	if err == nil && tokens.Next.Kind != expr.End {
-		err = tokens.Unexpected()
-	}
-	return expr.Result{Value: value, Path: path}, err
+	return expr.Result{Value: value, Path: path, ConvertFor: func(target types.Value) (types.Value, error) { return convertFor(target, value) }}, err
 }
 
-type evaluator struct {
-	*expr.Tokens
-	variables []types.Field
+// bareList is (1, 2, 3). It has no type until it is assigned: it is how a vector is shown.
+type bareList []vectors.Number
+
+func (bareList) TypeName() string { return "a list with no type" }
+
+func (bareList) Format(line *types.Line) {
+	types.Unavailable{Reason: "a vector literal needs its type, as in (float2)(1, 2)"}.Format(line)
 }
 
-func (e evaluator) expression() (types.Value, error) {
-	if err := e.Enter(); err != nil {
+// convertFor is the conversion in an assignment.
+func convertFor(target, value types.Value) (types.Value, error) {
+	var scalar vectors.Scalar
+	lanes := 1
+	if vector, ok := target.(vectors.Vector); ok {
+		scalar, lanes = vectors.ScalarOf(vector.Type.Element), vector.Type.Lanes
+	} else if old, err := vectors.NumberOf(target); err == nil {
+		scalar = old.Scalar
+	} else {
 		return nil, err
 	}
-	defer e.Leave()
-	if e.Accept("*") {
-		operand, err := e.expression()
+	return cast(typeName{scalar: scalar, lanes: lanes}, value)
+}
+
+func cast(to typeName, value types.Value) (types.Value, error) {
+	if to.pointers > 0 {
+		return castPointer(to, value)
+	}
+	parts, isList := value.(bareList)
+	if !isList {
+		number, err := numberOrAddress(value)
 		if err != nil {
 			return nil, err
 		}
-		return index(operand, 0)
+		parts = bareList{number}
 	}
-	value, err := e.primary()
-	for err == nil {
-		switch {
-		case e.Accept("."):
-			value, err = e.member(value)
-		case e.Accept("->"):
-			if value, err = index(value, 0); err == nil {
-				value, err = e.member(value)
+	if to.isVoid {
+		return nil, errors.New("void has no values")
+	}
+	result, err := vectors.Join(to.scalar, to.lanes, parts)
+	if err != nil {
+		return nil, err
+	}
+	return to.layout().At(result.Memory(), 0), nil
+}
+
+// apply evaluates some nodes, and then a function of their values.
+func apply(compute func(operands []types.Value) (types.Value, error), nodes ...node) node {
+	return func() (types.Value, error) {
+		operands := make([]types.Value, len(nodes))
+		for i, operand := range nodes {
+			value, err := operand()
+			if err == nil {
+				err = expr.Available(value)
 			}
-		case e.Accept("["):
-			value, err = e.subscript(value)
-		default:
-			return value, nil
+			if err != nil {
+				return nil, err
+			}
+			operands[i] = value
 		}
+		return compute(operands)
 	}
-	return nil, err
 }
 
-func (e evaluator) primary() (types.Value, error) {
-	if e.Accept("(") {
-		value, err := e.expression()
+// arithmetic is a function of values, made from one of numbers.
+func arithmetic(compute func([]vectors.Number) (vectors.Number, error)) func([]types.Value) (types.Value, error) {
+	return func(operands []types.Value) (_ types.Value, err error) {
+		numbers := make([]vectors.Number, len(operands))
+		for i, operand := range operands {
+			if numbers[i], err = vectors.NumberOf(operand); err != nil {
+				return nil, err
+			}
+		}
+		result, err := compute(numbers)
 		if err != nil {
 			return nil, err
 		}
-		return value, e.Expect(")")
+		return result.Value(), nil
 	}
-	if e.Next.Kind == expr.Name {
-		name := e.Take().Text
-		if value, ok := types.Lookup(e.variables, name); ok {
-			return value, nil
-		}
-		return nil, fmt.Errorf("no variable named %s is in scope", name)
-	}
-	sign := ""
-	if e.Accept("-") {
-		sign = "-"
-	}
-	if e.Next.Kind != expr.Number {
-		return nil, e.Unexpected()
-	}
-	text := sign + e.Take().Text
-	n, err := strconv.ParseInt(text, 0, 64)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a 64-bit integer", text)
-	}
-	return types.NewInt("long", n), nil
 }
 
-func (e evaluator) member(owner types.Value) (types.Value, error) {
-	if e.Next.Kind != expr.Name {
-		return nil, e.Unexpected()
-	}
-	if err := expr.Available(owner); err != nil {
-		return nil, err
-	}
-	name := e.Take().Text
-	if _, isPointer := owner.(c.PointerValue); isPointer {
-		return nil, fmt.Errorf("%s is a pointer: write ->%s", owner.TypeName(), name)
-	}
-	if value, ok := types.Member(owner, name); ok {
-		return value, nil
-	}
-	return nil, fmt.Errorf("%s has no member %s", owner.TypeName(), name)
-}
+func constant(value types.Value) node { return func() (types.Value, error) { return value, nil } }
 
-func (e evaluator) subscript(owner types.Value) (types.Value, error) {
-	operand, err := e.expression()
-	if err != nil {
-		return nil, err
-	}
-	i, err := expr.AsIndex(operand)
-	if err != nil {
-		return nil, err
-	}
-	if err := e.Expect("]"); err != nil {
-		return nil, err
-	}
-	return index(owner, i)
-}
-
-func index(owner types.Value, i int64) (types.Value, error) {
-	if err := expr.Available(owner); err != nil {
-		return nil, err
-	}
-	if indexer, ok := owner.(types.Indexer); ok {
-		return indexer.Index(i)
-	}
-	return nil, fmt.Errorf("%s is neither an array nor a pointer", owner.TypeName())
+func failure(format string, args ...any) node {
+	return func() (types.Value, error) { return nil, fmt.Errorf(format, args...) }
 }

@@ -1,0 +1,150 @@
+package opencl
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/native"
+	"github.com/dap-numba/dap-numba/internal/symbols"
+	"github.com/dap-numba/dap-numba/types"
+)
+
+// Intel's runtime compiles a whole program to one JIT object. A kernel is a wrapper with the
+// kernel's name, which calls the body. Every function has the global id in three hidden variables.
+const (
+	intelBody = "__clang_ocl_kern_imp_"
+	intelID   = "__ocl_dbg_gid"
+)
+
+type intelProgram struct {
+	*kernel
+	host     *host
+	wrappers map[string]bool
+}
+
+// intelKernel gives nil for an object that is none of the host's programs.
+func (r *Runtime) intelKernel(module *symbols.Module) *kernel {
+	p := &intelProgram{host: r.host, wrappers: map[string]bool{}}
+	var bodies []symbols.Call
+	for _, unit := range module.Debug().Units {
+		for _, function := range unit.Functions() {
+			if name, ok := strings.CutPrefix(function.Name(), intelBody); ok {
+				calls := function.Calls(function.Entry())
+				p.wrappers[name], bodies = true, append(bodies, calls[len(calls)-1])
+			}
+		}
+	}
+	path, err := r.copyOfProgram(bodies)
+	if path == "" || err != nil {
+		return nil
+	}
+	p.kernel = &kernel{Code: r.native.Open(module), source: r.sources.program(path), locate: p.locate, userName: func(name string) string {
+		if p.wrappers[name] {
+			return ""
+		}
+		return strings.TrimPrefix(name, intelBody)
+	}}
+	return p.kernel
+}
+
+// copyOfProgram writes out the text that some kernels were built from. The debug information names
+// only a file that does not exist, by the program's number.
+func (r *Runtime) copyOfProgram(bodies []symbols.Call) (string, error) {
+	bodies = slices.DeleteFunc(bodies, func(body symbols.Call) bool { return strings.Trim(filepath.Base(body.File), "0123456789") != "" })
+	for number, text := range slices.Backward(r.host.programs) {
+		if len(bodies) == 0 || slices.ContainsFunc(bodies, func(body symbols.Call) bool {
+			line, _ := launch.LineOf(text, body.DeclaredLine)
+			return !strings.Contains(line, strings.TrimPrefix(body.Name, intelBody))
+		}) {
+			continue
+		}
+		path := filepath.Join(r.cacheDir, fmt.Sprintf("program%d.cl", number))
+		r.plan.Paths.Alias(bodies[0].File, path)
+		return path, os.WriteFile(path, []byte(text), 0o600)
+	}
+	return "", nil
+}
+
+func (p *intelProgram) locate(machine *symbols.Frame, mem types.Memory) execution {
+	var item workItem
+	if id := p.words(machine, mem, func(v symbols.Variable) bool { return strings.HasPrefix(v.Name, intelID) }); len(id) == 3 {
+		item.globalID = (*triple)(id)
+	}
+	var extents []extent
+	for frame := machine; frame != nil && frame.Module == machine.Module; frame = frame.Caller() {
+		if function := p.FunctionAt(frame.Position()); function != nil && p.wrappers[function.Name()] {
+			// The wrapper's copies of the arguments are as the host gave them.
+			arguments := p.words(frame, mem, func(v symbols.Variable) bool { return v.IsParameter })
+			running := p.host.candidates(mem, function.Name(), 0, func(launch *enqueued) bool { return len(launch.arguments) == len(arguments) })
+			extents = extentsOf(running, func(i int) uint64 { return uint64(arguments[i]) })
+			item.complete(running)
+		}
+	}
+	return execution{item: item, adjust: func(call symbols.Call, locals []native.Local) ([]native.Local, []engine.Scope) {
+		locals = slices.DeleteFunc(locals, func(local native.Local) bool { return strings.HasPrefix(local.Name, intelID) })
+		for i := range locals {
+			locals[i].Memory = bufferMemory{Memory: mem, extents: extents}
+			if p.mayBeAnothers(call, locals[i]) {
+				locals[i].Err = errors.New("across a barrier, Intel's runtime may show another work-item's value")
+			}
+		}
+		return locals, nil
+	}}
+}
+
+// mayBeAnothers reports whether a private variable may have lived through a barrier.
+func (p *intelProgram) mayBeAnothers(call symbols.Call, local native.Local) bool {
+	declaration := p.source.declaration(local.Variable)
+	isShared := local.IsGlobal || !local.IsParameter && (inLocalMemory.MatchString(declaration) || inConstantMemory.MatchString(declaration))
+	if isShared || local.IsParameter && !p.source.assigns(local.Name) {
+		return false
+	}
+	return p.source.mayCrossBarrier(call.DeclaredLine, local.Line, call.Line)
+}
+
+// words reads some of a frame's variables, each as one word, or none if one has no place.
+func (p *intelProgram) words(machine *symbols.Frame, mem types.Memory, wanted func(symbols.Variable) bool) (words []int64) {
+	function := p.FunctionAt(machine.Position())
+	if function == nil {
+		return nil
+	}
+	calls := function.Calls(machine.Position())
+	for _, variable := range calls[len(calls)-1].Variables {
+		if !wanted(variable) {
+			continue
+		}
+		location, err := variable.Locate(mem, machine)
+		if err != nil || location.Held != nil {
+			return nil
+		}
+		word, _ := types.ReadUint(mem, location.Addr, 8)
+		words = append(words, int64(word))
+	}
+	return words
+}
+
+// complete works out the other ids from the global one and the launch.
+func (w *workItem) complete(running []*enqueued) {
+	type geometry struct {
+		dimensions            int64
+		offset, global, local triple
+	}
+	g, ok := agreed(running, func(l *enqueued) geometry { return geometry{l.dimensions, l.offset, l.global, l.local} })
+	if !ok {
+		return
+	}
+	w.dimensions, w.offset, w.globalSize = g.dimensions, &g.offset, &g.global
+	remainder, quotient := func(a, b int64) int64 { return a % b }, func(a, b int64) int64 { return a / b }
+	if w.globalID == nil || slices.Min(g.local[:]) < 1 || *g.global.with(g.local, remainder) != (triple{}) {
+		return
+	}
+	from := w.globalID.with(g.offset, func(a, b int64) int64 { return a - b })
+	w.localSize, w.groupCount = &g.local, g.global.with(g.local, quotient)
+	w.localID, w.groupID = from.with(g.local, remainder), from.with(g.local, quotient)
+}
