@@ -4,7 +4,7 @@ BINARY := bin/dap-numba
 # Sets the interpreters that the tests use.
 STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
 
-.PHONY: build demo test lint bench differential numba-suite clean
+.PHONY: build demo test test-intel lint bench differential numba-suite clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -17,6 +17,10 @@ demo: build
 test:
 	$(STACKS) && go test -race $$(go list ./... | grep -v /e2e) && go test -count=1 -timeout 20m ./e2e
 
+# The kernel tests on Intel's runtime, the only one that compiles vectors of half.
+test-intel:
+	$(STACKS) && vendors=$$(scripts/setup intel) && OCL_ICD_VENDORS=$$vendors go test -count=1 -run TestIntel ./e2e -intel
+
 lint:
 	tools=$$(scripts/setup lint) && "$$tools/golangci-lint" run && \
 		"$$tools/ruff" check && "$$tools/ruff" format --check && "$$tools/mypy"
@@ -25,13 +29,14 @@ lint:
 bench:
 	$(STACKS) && go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./e2e
 
-# More generated programs than `make test` has time for.
+# More generated programs and expressions than `make test` has time for.
 differential:
-	$(STACKS) && go test -count=1 -v -timeout 2h -run TestDifferential ./e2e -generated 100 -seed $(or $(SEED),1000)
+	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestKernelExpressions' ./e2e \
+		-generated 100 -expressions 50 -seed $(or $(SEED),1000)
 
 # Numba's own tests as user code. PYTHON picks the stack, and MODULES some of the tests.
 numba-suite: build
 	python=$(or $(PYTHON),$$(scripts/setup new)) && "$$python" e2e/numba_suite/compare.py $(BINARY) $(MODULES)
 
 clean:
-	rm -rf bin dist .env .tools
+	rm -rf bin dist .env .intel .tools

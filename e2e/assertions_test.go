@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -146,6 +147,29 @@ func (s *scenario) rows(args []string) error {
 		return err
 	}
 	return like(names(rows), strings.Join(args[1:], " "))
+}
+
+// eachItem takes a count and some expressions. It continues to so many stops, each of a work-item of
+// its own, in which every expression must be 1.
+func (s *scenario) eachItem(args []string) error {
+	count, _ := strconv.Atoi(args[0])
+	seen := map[string]bool{}
+	for range count {
+		if err := s.move("continue"); err != nil {
+			return err
+		}
+		id, _, err := s.find("Work-item/get_global_id")
+		if err != nil || seen[id.Value] {
+			return errors.Join(err, fmt.Errorf("after %d work-items came %s", len(seen), id.Value))
+		}
+		seen[id.Value] = true
+		for _, expression := range args[1:] {
+			if err := s.eval([]string{expression, "1"}); err != nil {
+				return fmt.Errorf("%s in %s: %w", expression, id.Value, err)
+			}
+		}
+	}
+	return nil
 }
 
 func (s *scenario) eval(args []string) error    { return s.evaluateIn("watch", args) }

@@ -48,7 +48,8 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		"breakpoint": (*scenario).breakpoint, "output": (*scenario).awaitOutput, "printed": (*scenario).printed, "exits": (*scenario).exits,
 		"value": (*scenario).value, "type": (*scenario).typeOf, "rows": (*scenario).rows, "eval": (*scenario).eval,
 		"console": (*scenario).console, "set": (*scenario).set,
-		"oracle": func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
+		"each-item": (*scenario).eachItem,
+		"oracle":    func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
 	}
 	wrapped := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, command := range commands {

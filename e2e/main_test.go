@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 )
 
 var (
+	intel    = flag.Bool("intel", false, "test Intel's runtime, which OCL_ICD_VENDORS must select")
 	binary   string
 	profiles = []client.Profile{client.VSCode, client.NvimDAP}
 	// library holds the Python modules that any test program can import.
@@ -60,7 +62,7 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 		Cmds:                scenarioCommands(),
 		RequireExplicitExec: true,
 		Condition: func(condition string) (bool, error) {
-			known := map[string]bool{"new": false, "old": false, "vscode": false, "neovim": false}
+			known := map[string]bool{"new": false, "old": false, "intel": false, "vscode": false, "neovim": false}
 			known[stack.Name], known[profile.ID] = true, true
 			if holds, ok := known[condition]; ok {
 				return holds, nil
@@ -73,6 +75,9 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 			env.Setenv("PYTHON", stack.Python)
 			env.Setenv("PYTHONPATH", library)
 			env.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+			if *intel {
+				env.Setenv("OCL_ICD_VENDORS", os.Getenv("OCL_ICD_VENDORS"))
+			}
 			env.Setenv("LIB", library)
 			env.Setenv("EXAMPLES", filepath.Join(testenv.Root(), "examples"))
 			s := &scenario{}
@@ -99,6 +104,14 @@ func TestOpenCL(t *testing.T) {
 		stack.RequirePoCL(t)
 		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "opencl", stack, profile) })
 	})
+}
+
+func TestIntel(t *testing.T) {
+	if !*intel {
+		t.Skip("`make test-intel` runs this")
+	}
+	eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "opencl", testenv.Intel, profile) })
+	t.Run("expressions", func(t *testing.T) { compareKernelExpressions(t, testenv.Intel) })
 }
 
 func TestNative(t *testing.T) {

@@ -33,7 +33,7 @@ var patterns = []struct {
 	{Name, regexp.MustCompile(`^[\pL\p{Nl}_][\pL\pN\pM_]*`)},
 	{Number, regexp.MustCompile(`^(?:0[xX](?:[pP][+-]|[0-9A-Za-z_.])*|\.?[0-9](?:[eE][+-]|[0-9A-Za-z_.])*)`)},
 	{String, regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)},
-	{Symbol, regexp.MustCompile(`^(?:->|<<|>>|&&|\|\||[=!<>]=)`)},
+	{Symbol, regexp.MustCompile(`^(?:->|\*\*|//|<<|>>|&&|\|\||[=!<>]=)`)},
 }
 
 // Tokens is a cursor over an expression, for a recursive-descent parser.
@@ -98,6 +98,13 @@ func (t *Tokens) Accept(symbol string) bool {
 	}
 	t.Take()
 	return true
+}
+
+// Split takes the next token for two if it is the given symbol, which the language lacks.
+func (t *Tokens) Split(symbol string) {
+	if t.Next == (Token{Symbol, symbol}) {
+		t.Next.Text, t.rest = symbol[:1], symbol[1:]+t.rest
+	}
 }
 
 // Expect consumes a symbol that must come next.

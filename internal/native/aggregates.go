@@ -4,6 +4,7 @@ import (
 	"debug/dwarf"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/c"
@@ -84,7 +85,7 @@ func (r *typeReader) members(entry die) (members []c.Member) {
 
 func (r *typeReader) member(entry *dwarf.Entry) c.Member {
 	member := c.Member{
-		Name:   attribute[string](entry, dwarf.AttrName),
+		Name:   strings.TrimPrefix(attribute[string](entry, dwarf.AttrName), r.renamed),
 		Offset: uint64(attribute[int64](entry, dwarf.AttrDataMemberLoc)),
 		Type:   r.typeAt(target(entry)),
 	}

@@ -13,6 +13,9 @@ import (
 
 // Code is a module of C or C++. It implements engine.Code.
 type Code struct {
+	// Renamed is a prefix that macros have added to some of the user's names.
+	Renamed string
+
 	runtime *Runtime
 	module  *symbols.Module
 	// dormant code is installed software in which no breakpoint has bound.
@@ -61,7 +64,7 @@ func (c *Code) functions(wanted func(file string) bool) iter.Seq[*symbols.Functi
 
 func (c *Code) outline(function *symbols.Function) *outline {
 	if c.outlines[function] == nil {
-		c.outlines[function] = newOutline(function)
+		c.outlines[function] = newOutline(c.module, function)
 	}
 	return c.outlines[function]
 }

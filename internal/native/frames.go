@@ -113,12 +113,13 @@ func (r frameReader) visible(call symbols.Call) (visible []symbols.Variable) {
 // TypeOf reads a variable's type.
 func (c *Code) TypeOf(variable symbols.Variable) types.Type {
 	if c.types == nil {
-		c.types = newTypeReader(c.module.Debug().Data)
+		c.types = newTypeReader(c.module.Debug().Data, c.Renamed)
 	}
 	return c.types.typeAt(variable.Type)
 }
 
 func (r frameReader) read(variable symbols.Variable) Local {
+	variable.Name = strings.TrimPrefix(variable.Name, r.code.Renamed)
 	local := Local{Variable: variable, Type: r.code.TypeOf(variable), Memory: r.mem}
 	local.Location, local.Err = variable.Locate(r.mem, r.machine)
 	return local

@@ -25,7 +25,7 @@ type run struct {
 	declared int // its line
 }
 
-func newOutline(function *symbols.Function) *outline {
+func newOutline(module *symbols.Module, function *symbols.Function) *outline {
 	type lineKey struct {
 		instance dwarf.Offset
 		file     string
@@ -35,10 +35,18 @@ func newOutline(function *symbols.Function) *outline {
 	// A compiler that copies code, as PoCL does around barriers, copies the column too.
 	openingColumn := map[lineKey]int{}
 	var last symbols.Row
-	for _, row := range body(function.Rows()) {
-		if row.Line == 0 || !row.Statement || row.Line == last.Line && row.File == last.File {
+	detoured := 0
+	rows := slices.DeleteFunc(body(function.Rows()), func(row symbols.Row) bool { return row.Line == 0 })
+	for i, row := range rows {
+		// PoCL may put the jump out of a loop over work-items just before the loop's body, on the same line.
+		isDetour := i+1 < len(rows) && rows[i+1].Line == row.Line && module.JumpsAt(row.Addr)
+		if isDetour || !row.Statement && row.Line != detoured || row.Line == last.Line && row.File == last.File {
+			if isDetour {
+				detoured = row.Line
+			}
 			continue
 		}
+		detoured = 0
 		last = row
 		call := function.Calls(row.Addr)[0]
 		key := lineKey{call.Instance, row.File, row.Line}

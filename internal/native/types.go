@@ -13,12 +13,13 @@ import (
 // typeReader builds types from DWARF. Package debug/dwarf's own types will not do: they drop the
 // attribute that marks a vector, and with it a 3-vector's padding.
 type typeReader struct {
-	data  *dwarf.Data
-	known map[dwarf.Offset]types.Type
+	data    *dwarf.Data
+	renamed string // as in Code
+	known   map[dwarf.Offset]types.Type
 }
 
-func newTypeReader(data *dwarf.Data) *typeReader {
-	return &typeReader{data, map[dwarf.Offset]types.Type{}}
+func newTypeReader(data *dwarf.Data, renamed string) *typeReader {
+	return &typeReader{data, renamed, map[dwarf.Offset]types.Type{}}
 }
 
 // The DWARF base type encodings, and GNU's mark of a vector.

@@ -1,18 +1,21 @@
 package opencl
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/launch"
 )
 
 // Barriers leave no trace in the debug information, so they are looked for in the text. Each answer
 // here errs towards there being one.
 
 var (
-	barrierCall = regexp.MustCompile(`(?i)barrier|\b(work|sub)_group_|wait_group_events|#\s*include`)
+	barrierCall = regexp.MustCompile(`(?i)barrier|\b(work|sub)_group_|wait_group_events`)
 	loopStart   = regexp.MustCompile(`\b(for|while|do|goto)\b`)
-	kernelStart = regexp.MustCompile(`(?i)\b(__)?kernel\b`)
+	kernelStart = regexp.MustCompile(`(?i)^\s*(__)?kernel\b`)
 )
 
 func (s *programSource) anyLine(from, to int, pattern *regexp.Regexp) bool {
@@ -20,16 +23,29 @@ func (s *programSource) anyLine(from, to int, pattern *regexp.Regexp) bool {
 	return from <= to && slices.ContainsFunc(s.lines[from-1:to], pattern.MatchString)
 }
 
-// kernelAround gives the lines from the start of the kernel that holds one, to the start of the next.
-func (s *programSource) kernelAround(line int) (first, last int) {
-	first, last = min(line, len(s.lines)), line
-	for first > 1 && !kernelStart.MatchString(s.lines[first-1]) {
-		first--
+// helpersHaveBarrier looks in the functions that are not kernels, and in the included files.
+func (s *programSource) helpersHaveBarrier() bool {
+	inKernel, depth := false, 0
+	for _, line := range s.lines {
+		inKernel = inKernel || kernelStart.MatchString(line)
+		if !inKernel && barrierCall.MatchString(line) {
+			return true
+		}
+		depth += strings.Count(line, "{") - strings.Count(line, "}")
+		inKernel = inKernel && (depth > 0 || !strings.Contains(line, "}"))
 	}
-	for last < len(s.lines) && !kernelStart.MatchString(s.lines[last]) {
-		last++
+	return slices.ContainsFunc(s.compiled, func(file string) bool {
+		text, _ := launch.ReadText(file) // one that is gone has none
+		return strings.Contains(strings.Join(s.lines, ""), filepath.Base(file)) && barrierCall.MatchString(text)
+	})
+}
+
+// endOfKernel gives the line before the next kernel begins.
+func (s *programSource) endOfKernel(line int) int {
+	for line >= 0 && line < len(s.lines) && !kernelStart.MatchString(s.lines[line]) {
+		line++
 	}
-	return first, last
+	return line
 }
 
 // mayReachBarrier reports whether a work-item on some line may yet wait for the others.
@@ -37,16 +53,14 @@ func (s *programSource) mayReachBarrier(file string, line int) bool {
 	if s.finder.plan.Paths.Real(file) != s.path || line < 1 || line > len(s.lines) {
 		return false
 	}
-	first, last := s.kernelAround(line)
-	callsAnother := s.anyLine(1, first-1, barrierCall) && strings.Contains(s.lines[line-1], "(")
-	return callsAnother || s.anyLine(line, last, barrierCall) && !strings.Contains(s.lines[line-1], "return")
+	callsAnother := s.helpersHaveBarrier() && strings.Contains(s.lines[line-1], "(")
+	return callsAnother || s.anyLine(line, s.endOfKernel(line), barrierCall) && !strings.Contains(s.lines[line-1], "return")
 }
 
 // mayCrossBarrier reports whether one may have come between two lines of a function.
-func (s *programSource) mayCrossBarrier(start, from, to int) bool {
-	_, last := s.kernelAround(to)
-	return s.anyLine(1, start-1, barrierCall) || s.anyLine(from, to, barrierCall) ||
-		s.anyLine(from, to, loopStart) && s.anyLine(to, last, barrierCall)
+func (s *programSource) mayCrossBarrier(from, to int) bool {
+	return s.helpersHaveBarrier() || s.anyLine(from, to, barrierCall) ||
+		s.anyLine(from, to, loopStart) && s.anyLine(to, s.endOfKernel(to), barrierCall)
 }
 
 // assigns reports whether the program may change a variable with some name.

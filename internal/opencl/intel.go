@@ -24,19 +24,18 @@ const (
 
 type intelProgram struct {
 	*kernel
-	host     *host
-	wrappers map[string]bool
+	host *host
 }
 
 // intelKernel gives nil for an object that is none of the host's programs.
 func (r *Runtime) intelKernel(module *symbols.Module) *kernel {
-	p := &intelProgram{host: r.host, wrappers: map[string]bool{}}
+	p := &intelProgram{host: r.host}
 	var bodies []symbols.Call
 	for _, unit := range module.Debug().Units {
 		for _, function := range unit.Functions() {
-			if name, ok := strings.CutPrefix(function.Name(), intelBody); ok {
+			if strings.HasPrefix(module.FunctionName(function.Entry()), intelBody) {
 				calls := function.Calls(function.Entry())
-				p.wrappers[name], bodies = true, append(bodies, calls[len(calls)-1])
+				bodies = append(bodies, calls[len(calls)-1])
 			}
 		}
 	}
@@ -44,11 +43,8 @@ func (r *Runtime) intelKernel(module *symbols.Module) *kernel {
 	if path == "" || err != nil {
 		return nil
 	}
-	p.kernel = &kernel{Code: r.native.Open(module), source: r.sources.program(path), locate: p.locate, userName: func(name string) string {
-		if p.wrappers[name] {
-			return ""
-		}
-		return strings.TrimPrefix(name, intelBody)
+	p.kernel = &kernel{Code: r.native.Open(module), source: r.sources.program(path, module), locate: p.locate, isWrapper: func(name string, addr uint64) bool {
+		return module.FunctionName(addr) != intelBody+name && slices.ContainsFunc(bodies, func(body symbols.Call) bool { return body.Name == name })
 	}}
 	return p.kernel
 }
@@ -56,11 +52,11 @@ func (r *Runtime) intelKernel(module *symbols.Module) *kernel {
 // copyOfProgram writes out the text that some kernels were built from. The debug information names
 // only a file that does not exist, by the program's number.
 func (r *Runtime) copyOfProgram(bodies []symbols.Call) (string, error) {
-	bodies = slices.DeleteFunc(bodies, func(body symbols.Call) bool { return strings.Trim(filepath.Base(body.File), "0123456789") != "" })
+	bodies = slices.DeleteFunc(slices.Clone(bodies), func(body symbols.Call) bool { return strings.Trim(filepath.Base(body.File), "0123456789") != "" })
 	for number, text := range slices.Backward(r.host.programs) {
 		if len(bodies) == 0 || slices.ContainsFunc(bodies, func(body symbols.Call) bool {
 			line, _ := launch.LineOf(text, body.DeclaredLine)
-			return !strings.Contains(line, strings.TrimPrefix(body.Name, intelBody))
+			return !strings.Contains(line, body.Name)
 		}) {
 			continue
 		}
@@ -78,7 +74,7 @@ func (p *intelProgram) locate(machine *symbols.Frame, mem types.Memory) executio
 	}
 	var extents []extent
 	for frame := machine; frame != nil && frame.Module == machine.Module; frame = frame.Caller() {
-		if function := p.FunctionAt(frame.Position()); function != nil && p.wrappers[function.Name()] {
+		if function := p.FunctionAt(frame.Position()); function != nil && p.isWrapper(function.Name(), frame.Position()) {
 			// The wrapper's copies of the arguments are as the host gave them.
 			arguments := p.words(frame, mem, func(v symbols.Variable) bool { return v.IsParameter })
 			running := p.host.candidates(mem, function.Name(), 0, func(launch *enqueued) bool { return len(launch.arguments) == len(arguments) })
@@ -105,7 +101,7 @@ func (p *intelProgram) mayBeAnothers(call symbols.Call, local native.Local) bool
 	if isShared || local.IsParameter && !p.source.assigns(local.Name) {
 		return false
 	}
-	return p.source.mayCrossBarrier(call.DeclaredLine, local.Line, call.Line)
+	return p.source.mayCrossBarrier(local.Line, call.Line)
 }
 
 // words reads some of a frame's variables, each as one word, or none if one has no place.

@@ -15,8 +15,8 @@ import (
 type kernel struct {
 	*native.Code
 	source *programSource
-	// userName gives a function's name in the source, or "" for one that the runtime made.
-	userName func(string) string
+	// isWrapper recognises a call, by its name and an address in it, as one that the runtime made.
+	isWrapper func(name string, addr uint64) bool
 	// locate finds out what a frame is running.
 	locate func(machine *symbols.Frame, mem types.Memory) execution
 }
@@ -32,9 +32,6 @@ type execution struct {
 
 func (k *kernel) Line(file string, line int) []engine.Site {
 	sites := k.Code.Line(file, line) // an included file goes by its own name, as does the copy itself
-	if file == k.source.path {
-		return sites
-	}
 	for _, copied := range k.source.linesFrom(file, line) {
 		for _, site := range k.Code.Line(k.source.path, copied) {
 			if site = k.userSite(site); k.source.finder.plan.Paths.Real(site.File) == file {
@@ -42,7 +39,13 @@ func (k *kernel) Line(file string, line int) []engine.Site {
 			}
 		}
 	}
-	return sites
+	return k.withoutWrappers(sites)
+}
+
+func (k *kernel) withoutWrappers(sites []engine.Site) []engine.Site {
+	return slices.DeleteFunc(sites, func(site engine.Site) bool {
+		return k.isWrapper(k.FunctionAt(site.Addr).Calls(site.Addr)[0].Name, site.Addr)
+	})
 }
 
 func (k *kernel) userSite(site engine.Site) engine.Site {
@@ -51,7 +54,7 @@ func (k *kernel) userSite(site engine.Site) engine.Site {
 }
 
 func (k *kernel) Function(name string) []engine.Site {
-	sites := k.Beginnings(func(candidate string) bool { return k.userName(candidate) == name })
+	sites := k.withoutWrappers(k.Code.Function(name))
 	for i, site := range sites {
 		sites[i] = k.userSite(site)
 	}
@@ -59,7 +62,7 @@ func (k *kernel) Function(name string) []engine.Site {
 }
 
 func (k *kernel) Entries() (entries []uint64) {
-	for _, site := range k.Beginnings(func(name string) bool { return k.userName(name) != "" }) {
+	for _, site := range k.withoutWrappers(k.Beginnings(func(string) bool { return true })) {
 		entries = append(entries, site.Addr)
 	}
 	return entries
@@ -71,10 +74,10 @@ func (k *kernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame
 		locals, more := running.adjust(call, k.inSourceOrder(locals))
 		return locals, append([]engine.Scope{running.item.scope()}, more...)
 	})
-	frames = slices.DeleteFunc(frames, func(frame engine.Frame) bool { return k.userName(frame.Name) == "" })
+	frames = slices.DeleteFunc(frames, func(frame engine.Frame) bool { return k.isWrapper(frame.Name, machine.Position()) })
 	for i := range frames {
 		frame := &frames[i]
-		frame.Name, frame.Task, frame.Between = k.userName(frame.Name), running.item.String(), running.between
+		frame.Task, frame.Between = running.item.String(), running.between
 		frame.Last = !k.source.mayReachBarrier(frames[len(frames)-1].File, frames[len(frames)-1].Line)
 	}
 	for i := range frames {

@@ -66,8 +66,11 @@ func holds(mem types.Memory, structure, pointer uint64) bool {
 
 // start pairs a command with the oldest waiting launch of its kernel.
 func (h *host) start(a [6]uint64) func(uint64) {
-	const kernelWord = 2 // in a run command, after its hash and its function
-	handle := uint64(h.words(a[0], kernelWord+1)[kernelWord])
+	command := h.words(a[0], 3) // its hash, its function and its kernel
+	if command[1] != 0 {        // PoCL 3.1 calls twice, and the first call finds the function
+		return nil
+	}
+	handle := uint64(command[2])
 	var first *enqueued
 	certain := true
 	for _, candidate := range h.recent {

@@ -32,17 +32,16 @@ type poclLibrary struct {
 // poclKernel reads the library at <kernel>/<x>-<y>-<z>…/<kernel>.so.
 func (r *Runtime) poclKernel(module *symbols.Module) *kernel {
 	p := &poclLibrary{host: r.host, module: module, name: strings.TrimSuffix(filepath.Base(module.Path), ".so"), counters: &loopCounters{}, alwaysArrays: r.patched}
-	p.kernel = &kernel{Code: r.native.Open(module), source: r.sources.program(""), locate: p.locate, userName: func(name string) string {
-		if strings.HasPrefix(name, poclPrefix) {
-			return ""
-		}
-		return name
-	}}
-	for _, unit := range module.Debug().Units {
-		if i := slices.IndexFunc(unit.Files(), func(file string) bool { return strings.HasPrefix(filepath.Base(file), "tempfile") }); i >= 0 {
-			p.source = r.sources.program(r.plan.Paths.Real(unit.Files()[i]))
+	copied := ""
+	for _, file := range filesOf(module) {
+		if strings.HasPrefix(filepath.Base(file), "tempfile") {
+			copied = r.plan.Paths.Real(file)
 		}
 	}
+	p.kernel = &kernel{Code: r.native.Open(module), source: r.sources.program(copied, module), locate: p.locate, isWrapper: func(name string, _ uint64) bool {
+		return strings.HasPrefix(name, poclPrefix)
+	}}
+	p.Renamed = "_cl_" // for any that is also a built-in function's, such as step
 	if p.unsupported = p.prepare(r); p.unsupported != nil {
 		r.noticef("Breakpoints in kernels stop, but their variables are unavailable: %v.", p.unsupported)
 	}

@@ -3,6 +3,7 @@ package opencl
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
@@ -30,7 +31,7 @@ func (s *poclStop) adjust(call symbols.Call, locals []native.Local) ([]native.Lo
 		case s.unsupported != nil:
 			local.Err = s.unsupported
 		case local.IsGlobal:
-			s.placeConstant(local, local.Name)
+			s.placeConstant(local, "")
 		case s.isBody:
 			if all := s.selectWorkItem(local); all != nil {
 				group.Variables = append(group.Variables, types.Field{Name: local.Name, Access: "." + local.Name, Value: all})
@@ -92,12 +93,12 @@ func storedSize(t types.Type) uint64 {
 }
 
 // placeConstant finds a __constant through its symbol, which PoCL may have dropped.
-func (s *poclStop) placeConstant(local *native.Local, symbol string) {
+func (s *poclStop) placeConstant(local *native.Local, prefix string) {
 	local.Memory = types.ReadOnly(s.mem, "it is constant")
 	if local.Err == nil {
 		return
 	}
-	if local.Location.Addr, local.Err = s.module.Lookup(symbol)[0], nil; local.Location.Addr == 0 {
+	if local.Location.Addr, local.Err = slices.Max(s.module.Lookup(prefix+local.Name, prefix+s.Renamed+local.Name)), nil; local.Location.Addr == 0 {
 		local.Err = errUnrecorded
 	}
 }
@@ -117,9 +118,10 @@ func (s *poclStop) statics(call symbols.Call, memory types.Memory) (statics []na
 			continue
 		}
 		local := native.Local{Variable: variable, Type: s.TypeOf(variable), Memory: memory, Err: errUnrecorded}
+		local.Name = strings.TrimPrefix(local.Name, s.Renamed)
 		switch declaration := s.source.declaration(variable); {
 		case inConstantMemory.MatchString(declaration):
-			s.placeConstant(&local, s.name+"."+local.Name)
+			s.placeConstant(&local, s.name+".")
 		case inLocalMemory.MatchString(declaration) && known:
 			local.Location.Addr, local.Err = s.pointer(next), nil
 			next++

@@ -79,9 +79,10 @@ func sourcesIn(dir string, extensions []string, depth int) (files []string) {
 
 // programSource is the copy of a program that the runtime compiled.
 type programSource struct {
-	finder *sourceFinder
-	path   string
-	lines  []string
+	finder   *sourceFinder
+	path     string
+	lines    []string
+	compiled []string // every file in the debug information
 
 	origins []origin    // for each line
 	among   []*userFile // the candidates that they were found among
@@ -93,9 +94,16 @@ type origin struct {
 	line int
 }
 
-func (f *sourceFinder) program(path string) *programSource {
+func (f *sourceFinder) program(path string, module *symbols.Module) *programSource {
 	text, _ := launch.ReadText(path) // with no text, no file matches
-	return &programSource{finder: f, path: path, lines: strings.Split(text, "\n")}
+	return &programSource{finder: f, path: path, lines: strings.Split(text, "\n"), compiled: filesOf(module)}
+}
+
+func filesOf(module *symbols.Module) (files []string) {
+	for _, unit := range module.Debug().Units {
+		files = append(files, unit.Files()...)
+	}
+	return files
 }
 
 func (s *programSource) findOrigins() []origin {

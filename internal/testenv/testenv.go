@@ -21,8 +21,10 @@ type Stack struct {
 
 // The supported stacks. `make test` sets them up and names them in the environment.
 var (
-	New    = newStack("new", cmp.Or(os.Getenv("DAP_NUMBA_NEW_PYTHON"), filepath.Join(Root(), ".env", "bin", "python")))
-	Old    = newStack("old", cmp.Or(os.Getenv("DAP_NUMBA_OLD_PYTHON"), "/usr/bin/python3"))
+	New = newStack("new", cmp.Or(os.Getenv("DAP_NUMBA_NEW_PYTHON"), filepath.Join(Root(), ".env", "bin", "python")))
+	Old = newStack("old", cmp.Or(os.Getenv("DAP_NUMBA_OLD_PYTHON"), "/usr/bin/python3"))
+	// Intel is the new stack's Python with Intel's runtime, which `make test-intel` selects.
+	Intel  = Stack{Name: "intel", Python: New.Python}
 	Stacks = []Stack{New, Old}
 )
 

@@ -88,15 +88,15 @@ func (v dict) Lookup(wanted types.Value) (types.Value, bool) {
 		if _, unreadable := key.(types.Unavailable); unreadable {
 			return key, true
 		}
-		if sameKey(key, wanted) {
+		if Equal(key, wanted) {
 			return value, true
 		}
 	}
 	return nil, false
 }
 
-// sameKey is Python's ==, for the values that can be keys.
-func sameKey(a, b types.Value) bool {
+// Equal is Python's ==, for the values that can be keys.
+func Equal(a, b types.Value) bool {
 	first, firstOK := a.(types.Int)
 	second, secondOK := b.(types.Int)
 	if firstOK && secondOK { // floats would lose their low bits
@@ -109,7 +109,7 @@ func sameKey(a, b types.Value) bool {
 	if x, ok := TupleItems(a); ok {
 		y, ok := TupleItems(b)
 		for i := 0; ok && i < min(len(x), len(y)); i++ {
-			ok = sameKey(x[i], y[i])
+			ok = Equal(x[i], y[i])
 		}
 		return ok && len(x) == len(y)
 	}

@@ -93,7 +93,7 @@ func (v record) Fields() []types.Field {
 // Lookup implements Keyed.
 func (v record) Lookup(key types.Value) (types.Value, bool) {
 	for i, m := range v.members {
-		if sameKey(NewString([]rune(m.name), false), key) {
+		if Equal(NewString([]rune(m.name), false), key) {
 			return v.member(int64(i)), true
 		}
 	}

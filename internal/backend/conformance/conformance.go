@@ -22,6 +22,8 @@ func Run(t *testing.T, launch backend.Launcher) {
 	t.Run("adjacent traps", s.adjacentTraps)
 	t.Run("memory", s.memory)
 	t.Run("signals", s.signals)
+	t.Run("faults", s.faults)
+	t.Run("added code", s.addedCode)
 	t.Run("killed while stopped", s.killedWhileStopped)
 	t.Run("close", s.close)
 	t.Run("threads that end during a stop", func(t *testing.T) { s.countHits(t, "waves") })

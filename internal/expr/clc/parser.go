@@ -74,6 +74,7 @@ func (p *parser) binary(level int) node {
 		return p.nested(p.unary)
 	}
 	left := p.binary(level + 1)
+	p.Split("**")
 	for operator := p.Next.Text; slices.Contains(precedence[level], operator) && p.accept(operator); operator = p.Next.Text {
 		left = binary(operator, left, p.binary(level+1))
 	}
@@ -81,6 +82,7 @@ func (p *parser) binary(level int) node {
 }
 
 func (p *parser) unary() node {
+	p.Split("**")
 	if operator := p.Next.Text; slices.Contains([]string{"+", "-", "~", "!", "*", "&"}, operator) && p.accept(operator) {
 		return apply(func(operands []types.Value) (types.Value, error) { return unary(operator, operands[0]) }, p.nested(p.unary))
 	}

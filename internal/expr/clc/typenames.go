@@ -77,7 +77,7 @@ func (p *parser) bracketedType() (name typeName, ok bool) {
 	}
 	var words []string
 	pointers := 0
-	for p.Next.Kind == expr.Name || p.Next.Text == "*" {
+	for p.Split("**"); p.Next.Kind == expr.Name || p.Next.Text == "*"; p.Split("**") {
 		switch word := p.Take().Text; {
 		case word == "*":
 			pointers++

@@ -7,14 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/numba"
 )
-
-func isImaginary(token expr.Token) bool {
-	return token.Kind == expr.Number && strings.HasSuffix(strings.ToLower(token.Text), "j")
-}
 
 func number(literal string) (types.Value, error) {
 	text := strings.ToLower(literal)

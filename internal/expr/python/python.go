@@ -1,4 +1,4 @@
-// Package python evaluates Python expressions in Numba frames: literals, names, attributes and indexes.
+// Package python evaluates Python expressions in Numba frames: names, attributes, indexes, and operators on scalars.
 package python
 
 import (
@@ -55,34 +55,7 @@ func (e evaluator) list(closing string) (value types.Value, isTuple bool, err er
 	return value, isTuple, nil
 }
 
-// expression allows one sum, which is how a complex number is written.
-func (e evaluator) expression() (types.Value, error) {
-	value, err := e.unary()
-	sign := e.Next.Text
-	if ahead := *e.Tokens; err != nil || !ahead.Accept("+") && !ahead.Accept("-") || !isImaginary(ahead.Next) {
-		return value, err
-	}
-	first, ok := numba.AsComplex(value)
-	if !ok {
-		return nil, e.Unexpected()
-	}
-	e.Take()
-	imaginary, err := number(e.Take().Text)
-	second, _ := numba.AsComplex(imaginary)
-	if sign == "-" {
-		return numba.NewComplex(first - second), err
-	}
-	return numba.NewComplex(first + second), err
-}
-
-func (e evaluator) unary() (types.Value, error) {
-	if err := e.Enter(); err != nil {
-		return nil, err
-	}
-	defer e.Leave()
-	if e.Accept("-") {
-		return e.negation()
-	}
+func (e evaluator) primary() (types.Value, error) {
 	value, err := e.atom()
 	for err == nil {
 		switch {
@@ -95,28 +68,6 @@ func (e evaluator) unary() (types.Value, error) {
 		}
 	}
 	return nil, err
-}
-
-func (e evaluator) negation() (types.Value, error) {
-	isLiteral := e.Next.Kind == expr.Number
-	operand, err := e.unary()
-	if err != nil {
-		return nil, err
-	}
-	switch operand := operand.(type) {
-	case types.Int:
-		// What narrow and unsigned integers wrap to depends on Numba's promotion rules.
-		if operand.Type.Signed && operand.Type.Bytes == 8 || isLiteral && operand.Bits == 1<<63 {
-			return types.NewInt("int64", -int64(operand.Bits)), nil
-		}
-	case types.Float:
-		return types.Float{Type: operand.Type, Number: -operand.Number}, nil
-	case numba.Complex:
-		if number, _ := numba.AsComplex(operand); isLiteral {
-			return numba.NewComplex(-number), nil
-		}
-	}
-	return nil, fmt.Errorf("only an int64 or a float can be negated, not %s", operand.TypeName())
 }
 
 // identifier normalises a name as Python's parser does.
