@@ -4,7 +4,7 @@ BINARY := bin/dap-numba
 # Sets the interpreters that the tests use.
 STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
 
-.PHONY: build demo test test-intel lint bench differential numba-suite clean
+.PHONY: build demo test test-intel lint bench differential numba-suite fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -37,6 +37,9 @@ differential:
 # Numba's own tests as user code. PYTHON picks the stack, and MODULES some of the tests.
 numba-suite: build
 	python=$(or $(PYTHON),$$(scripts/setup new)) && "$$python" e2e/numba_suite/compare.py $(BINARY) $(MODULES)
+
+fuzz:
+	$(STACKS) && go test -run '^$$' -fuzz FuzzReader -fuzztime $(or $(TIME),5m) ./internal/hdf5
 
 clean:
 	rm -rf bin dist .env .intel .tools

@@ -41,7 +41,7 @@ func (s *session) launch(raw json.RawMessage) (any, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.closeRelays(), plan.Close())
 	}
-	s.plan = plan
+	s.plan, s.pid = plan, pid
 	s.send("process", dap.ProcessEventBody{Name: plan.Name(), SystemProcessId: pid, IsLocalProcess: true, StartMethod: "launch"})
 	s.startWhenReady()
 	return nil, nil

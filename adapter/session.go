@@ -29,6 +29,7 @@ type session struct {
 	engine    *engine.Engine
 	client    clientTraits
 	plan      *launch.Plan // nil until a launch succeeds
+	pid       int
 	relays    []*launch.Relay
 	stop      stopState
 	generated handles[string, string] // the paths of the sources that only we can give

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/hdf5"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -102,18 +103,24 @@ func (s *session) frame(id int) (engine.Frame, error) {
 
 func (s *session) scopes(arguments dap.ScopesArguments) (any, error) {
 	frame, err := s.frame(arguments.FrameId)
-	scopes := []dap.Scope{}
-	if err != nil || frame.Scopes == nil {
-		return dap.ScopesResponseBody{Scopes: scopes}, err
+	if err != nil {
+		return nil, err
 	}
-	for i, scope := range frame.Scopes() {
-		node := branch{arguments.FrameId, func() types.Node {
-			return types.Root(scope.Name, scope.Qualifier, types.Group{Members: frame.Scopes()[i].Variables})
-		}}
+	scopes := []dap.Scope{}
+	add := func(scope engine.Scope, variables func() []types.Field) {
+		node := branch{arguments.FrameId, func() types.Node { return types.Root(scope.Name, scope.Qualifier, types.Group{Members: variables()}) }}
 		// The key cannot be an expression's, since none ends in a colon.
 		reference := s.stop.nodes.add(nodeKey{frame: arguments.FrameId, name: scope.Name + ":"}, node)
 		scopes = append(scopes, dap.Scope{Name: scope.Name, VariablesReference: reference, Expensive: scope.Expensive})
 	}
-	scopes[0].PresentationHint = "locals"
+	if frame.Scopes != nil {
+		for i, scope := range frame.Scopes() {
+			add(scope, func() []types.Field { return frame.Scopes()[i].Variables })
+		}
+		scopes[0].PresentationHint = "locals"
+	}
+	if files, found := hdf5.OpenIn(s.pid); found {
+		add(engine.Scope{Name: "HDF5 files (on disk)", Expensive: true}, files)
+	}
 	return dap.ScopesResponseBody{Scopes: scopes}, nil
 }

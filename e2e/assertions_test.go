@@ -129,6 +129,24 @@ func (s *scenario) value(args []string) error {
 	return s.checkExpression(row)
 }
 
+// open takes a scope, then the name of a row at each level. It lists the last one's rows in stdout.
+func (s *scenario) open(args []string) error {
+	row, err := s.scope(args[0])
+	for _, name := range args[1:] {
+		if err == nil {
+			row, _, err = s.child(row, name)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	rows, err := s.leaves(row)
+	for _, child := range rows {
+		_, _ = fmt.Fprintf(s.script.Stdout(), "%s = %s\n", child.Name, child.Value)
+	}
+	return err
+}
+
 func (s *scenario) typeOf(args []string) error {
 	row, _, err := s.find(args[0])
 	if err != nil {

@@ -48,6 +48,7 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		"breakpoint": (*scenario).breakpoint, "output": (*scenario).awaitOutput, "printed": (*scenario).printed, "exits": (*scenario).exits,
 		"value": (*scenario).value, "type": (*scenario).typeOf, "rows": (*scenario).rows, "eval": (*scenario).eval,
 		"console": (*scenario).console, "set": (*scenario).set,
+		"open":      (*scenario).open,
 		"each-item": (*scenario).eachItem,
 		"oracle":    func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
 	}

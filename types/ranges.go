@@ -21,10 +21,18 @@ func (s span) Format(line *Line) {
 
 func (n Node) rangeRows(items span) []Node {
 	var rows []Node
+	base := firstNumber(items.whole)
 	for start, end := range ranges(items.start, items.end) {
-		rows = append(rows, Node{rangeName(start, end, items.whole.Len()), span{items.whole, start, end}, n.path})
+		rows = append(rows, Node{rangeName(base+start, base+end, base+items.whole.Len()), span{items.whole, start, end}, n.path})
 	}
 	return rows
+}
+
+func firstNumber(value Value) int64 {
+	if based, ok := value.(Based); ok {
+		return based.FirstNumber()
+	}
+	return 0
 }
 
 // ranges cuts an interval into at most fanOut parts, whose length is a power of fanOut.

@@ -57,14 +57,24 @@ type Page struct {
 }
 
 // Expandable reports whether the row has children.
-func (n Node) Expandable() bool { return n.items().Len() > 0 || len(n.fields()) > 0 }
+func (n Node) Expandable() bool {
+	_, isDeferred := n.Value.(Deferred)
+	return isDeferred || n.items().Len() > 0 || len(n.fields()) > 0
+}
+
+func (n Node) loaded() Node {
+	if deferred, ok := n.Value.(Deferred); ok {
+		n.Value = deferred.Load()
+	}
+	return n
+}
 
 // Counts gives the numbers of children to declare. Zeros make a client ask for all of them at once,
 // and receive ranges if they are many.
 func (n Node) Counts(client Client) (indexed, named int) {
 	length := n.items().Len()
-	// A client would number its own chunks of a range from zero.
-	if _, isRange := n.Value.(span); isRange || !client.Pages || length > math.MaxInt32 {
+	// A client would number its own chunks from zero.
+	if _, isRange := n.Value.(span); isRange || firstNumber(n.Value) != 0 || !client.Pages || length > math.MaxInt32 {
 		return 0, 0
 	}
 	return int(length), len(n.fields())
@@ -75,6 +85,7 @@ func (n Node) Children(client Client, page Page) ([]Node, error) {
 	if page.Start < 0 || page.Count < 0 {
 		return nil, fmt.Errorf("start (%d) and count (%d) cannot be negative", page.Start, page.Count)
 	}
+	n = n.loaded()
 	items, fields := n.items(), n.fields()
 	switch page.Filter {
 	case Indexed:
@@ -110,6 +121,7 @@ func (n Node) Children(client Client, page Page) ([]Node, error) {
 
 // Child finds a row by the name that Children gave it.
 func (n Node) Child(client Client, name string) (Node, bool) {
+	n = n.loaded()
 	items := n.items()
 	if _, isLabelled := items.whole.(Labelled); !isLabelled {
 		i, err := strconv.ParseInt(strings.Trim(name, "[]"), 10, 64)

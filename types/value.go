@@ -37,6 +37,9 @@ type Labelled interface {
 	Label(i int64, path string) (name, expression string)
 }
 
+// Based is a Labelled sequence whose items are numbered from something other than zero.
+type Based interface{ FirstNumber() int64 }
+
 // Composite is a value with named children.
 type Composite interface {
 	Value
@@ -124,6 +127,18 @@ func (g Group) Format(line *Line) { line.Text(g.Summary) }
 
 // Fields implements Composite.
 func (g Group) Fields() []Field { return g.Members }
+
+// Deferred is a value whose row costs nothing. Its children are those of what Load gives.
+type Deferred struct {
+	Type, Summary string
+	Load          func() Value
+}
+
+// TypeName implements Value.
+func (d Deferred) TypeName() string { return d.Type }
+
+// Format implements Value.
+func (d Deferred) Format(line *Line) { line.Text(d.Summary) }
 
 // Layout supplies the Name and Size methods of a Type that embeds it.
 type Layout struct {
