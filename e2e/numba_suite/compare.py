@@ -22,6 +22,14 @@ test_enums test_parfors
 BY_DESIGN = {
     "test_no_array_comp": "a list with a name is kept, so that it can be shown",
     "test_structref_caching": "the cache is not used",
+    **dict.fromkeys(
+        [
+            f"TestParforsDiagnostics.test_{name}"
+            for name in "array_expr function_replacement setitem user_varname".split()
+        ],
+        "parallel loops on different lines are not fused, so that the lines run in order",
+    ),
+    "TestPrangeBasic.test_prange27": "a value that nothing reads is still computed, so that it can be shown; this one raises",
 }
 
 OUTCOMES = str(Path(__file__).with_name("outcomes.py"))
@@ -29,14 +37,14 @@ OUTCOMES = str(Path(__file__).with_name("outcomes.py"))
 ENVIRONMENT = {**os.environ, "SUBPROC_TEST": "1"}
 
 
-def run(command, module):
+def run(command, names):
     with tempfile.TemporaryDirectory() as folder:
         destination = Path(folder, "outcomes.json")
         done = subprocess.run(
-            [*command, OUTCOMES, module, str(destination)], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
+            [*command, OUTCOMES, str(destination), *names], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
         )
         if not destination.exists():
-            sys.exit(f"{module} ended with status {done.returncode}:\n{done.stderr[-2000:]}")
+            sys.exit(f"{names[0]} ended with status {done.returncode}:\n{done.stderr[-2000:]}")
         return json.loads(destination.read_text()), done.stderr
 
 
@@ -46,11 +54,11 @@ def main():
     debugged += ["--just-my-code=false", "--bounds-check=false", "--parallel=threads"]
     totals = Counter()
     for module in modules or MODULES:
-        outcomes, messages = run(debugged, module)
+        outcomes, messages = run(debugged, ["numba.tests." + module])
         failed = {name for name, outcome in outcomes.items() if outcome not in ("pass", "skip")}
-        plain = run([sys.executable], module)[0] if failed else {}
+        plain = run([sys.executable], sorted(failed))[0] if failed else {}
         differ = sorted(name for name in failed if plain.get(name, "pass") in ("pass", "skip"))
-        new = [name for name in differ if name.rpartition(".")[2] not in BY_DESIGN]
+        new = [name for name in differ if not name.endswith(tuple(BY_DESIGN))]
         fallbacks = [line for line in messages.splitlines() if "is not debuggable" in line]
         counts = Counter(outcome for outcome in outcomes.values() if outcome in ("pass", "skip"))
         counts.update({"fail anyway": len(failed) - len(differ), "differ by design": len(differ) - len(new)})

@@ -1,14 +1,19 @@
-"""Runs one module of Numba's tests and writes each test's outcome: outcomes.py MODULE FILE."""
+"""Runs some of Numba's tests and writes each test's outcome: outcomes.py FILE NAME...."""
 
 import json
 import sys
 import unittest
 
 
+def tests_in(suite):
+    for item in suite:
+        yield from tests_in(item) if isinstance(item, unittest.TestSuite) else [item]
+
+
 def main():
-    module, destination = sys.argv[1:]
-    suite = unittest.defaultTestLoader.loadTestsFromName("numba.tests." + module)
-    outcomes = {test.id(): "pass" for group in suite for test in group}
+    destination, *names = sys.argv[1:]
+    suite = unittest.defaultTestLoader.loadTestsFromNames(names)
+    outcomes = {test.id(): "pass" for test in tests_in(suite)}
     result = unittest.TestResult()
     result.buffer = True
     suite.run(result)

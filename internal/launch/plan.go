@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/dap-numba/dap-numba/internal/backend"
 )
 
@@ -46,13 +48,26 @@ func NewPlan(arguments Arguments) (*Plan, error) {
 	if slices.ContainsFunc(append(plan.Environment.List(), plan.argv...), func(text string) bool { return strings.Contains(text, "\x00") }) {
 		return nil, errors.New("an argument or environment variable contains a zero byte")
 	}
-	if plan.TempDir, err = os.MkdirTemp("", "dap-numba-"); err == nil {
+	if plan.TempDir, err = os.MkdirTemp(temporaryRoot(), "dap-numba-"); err == nil {
 		plan.TempDir, err = filepath.Abs(plan.TempDir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
 	}
 	return plan, nil
+}
+
+// temporaryRoot avoids a folder from which kernels cannot be loaded, as /tmp is on many clusters, or
+// whose name cannot go in PYTHONPATH.
+func temporaryRoot() string {
+	var mount unix.Statfs_t
+	root := os.TempDir()
+	if unix.Statfs(root, &mount) == nil && mount.Flags&unix.ST_NOEXEC != 0 || strings.Contains(root, ":") {
+		if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil {
+			return cache
+		}
+	}
+	return root
 }
 
 // locate settles the working directory and the program's path.
