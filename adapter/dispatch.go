@@ -76,13 +76,29 @@ func (s *session) check(needs precondition) error {
 // errCancelled has the text that the protocol prescribes.
 var errCancelled = errors.New("cancelled")
 
+// dispatch returns once a request is answered, or its handler has stepped aside.
 func (s *session) dispatch(next incoming) {
+	go func() {
+		s.serve(next)
+		s.turns.over <- struct{}{}
+	}()
+	<-s.turns.over
+}
+
+func (s *session) serve(next incoming) {
 	defer next.done()
 	if next.malformed == nil && next.Type == "response" { // we send no requests
 		return
 	}
-	s.held = []func(){}
-	body, err := s.answer(next)
+	s.held, s.task = []func(){}, &task{s, next}
+	var body any
+	err := recovering(next.Command, func() (err error) {
+		body, err = s.answer(next)
+		return err
+	})
+	if errors.Is(err, errCancelled) {
+		err = errCancelled
+	}
 	message := ""
 	if err != nil {
 		message = err.Error()
@@ -97,13 +113,18 @@ func (s *session) dispatch(next incoming) {
 	}
 }
 
-func (s *session) answer(next incoming) (body any, err error) {
+// recovering makes a panic fail one request only.
+func recovering(command string, do func() error) (err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			fmt.Fprintf(os.Stderr, "panic in %s: %v\n%s", next.Command, failure, debug.Stack())
+			fmt.Fprintf(os.Stderr, "panic in %s: %v\n%s", command, failure, debug.Stack())
 			err = fmt.Errorf("internal error in dap-numba: %v", failure)
 		}
 	}()
+	return do()
+}
+
+func (s *session) answer(next incoming) (any, error) {
 	command, known := commands[next.Command]
 	switch {
 	case next.malformed != nil:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -62,6 +63,9 @@ func (box *inbox) admit(ctx context.Context, data []byte, refusal error) incomin
 	}
 	var target dap.CancelArguments
 	if next.Command == "cancel" && json.Unmarshal(next.Arguments, &target) == nil {
+		if request, err := strconv.Atoi(target.ProgressId); err == nil {
+			target.RequestId = request
+		}
 		if cancel, waiting := box.cancels.Load(target.RequestId); waiting {
 			cancel.(context.CancelFunc)()
 		}

@@ -1,8 +1,8 @@
 // Package adapter is the Debug Adapter Protocol server.
 //
 // One goroutine reads requests into an inbox. Another, the session, owns everything else: it takes
-// turns between requests and the program's halts, so no handler needs a lock. Only the program's
-// output is sent from elsewhere.
+// turns between requests and the program's halts, so no handler needs a lock: see turns. Only the
+// program's output and progress are sent from elsewhere.
 package adapter
 
 import (
@@ -36,23 +36,28 @@ type session struct {
 
 	initialized, configured, disconnected bool
 	// held is what must wait for the response to the current request. It is nil between requests.
-	held []func()
+	held  []func()
+	task  *task
+	turns turns
 }
 
 // Serve runs one session, until the client disconnects, the input ends or the context does. The
 // program does not outlive it. A process can serve only one session at a time, and must not wait for
 // children of its own meanwhile.
 func Serve(ctx context.Context, input io.Reader, output io.Writer, options Options) (err error) {
-	s := &session{options: options, out: dapio.NewWriter(output)}
+	s := &session{options: options, out: dapio.NewWriter(output), turns: turns{over: make(chan struct{}), wanted: make(chan struct{})}}
 	s.engine = engine.New(listener{s})
 	defer func() { err = errors.Join(err, s.release()) }()
 	ctx, stop := context.WithCancel(ctx)
+	defer s.finishTurns()
 	defer stop()
 	inbox := openInbox(ctx, dapio.NewReader(input))
 	for !s.disconnected {
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-s.turns.wanted:
+			<-s.turns.over
 		case halt := <-s.engine.Halts():
 			s.engine.Handle(halt)
 		case next, open := <-inbox.requests:
@@ -67,6 +72,7 @@ func Serve(ctx context.Context, input io.Reader, output io.Writer, options Optio
 
 // release ends the program and removes what the launch made.
 func (s *session) release() error {
+	s.stop.clear()
 	err := errors.Join(s.engine.Close(), s.closeRelays())
 	if s.plan != nil {
 		err = errors.Join(err, s.plan.Close())

@@ -28,11 +28,13 @@ type stopState struct {
 	stacks map[int][]engine.Frame
 	frames handles[frameKey, engine.Frame]
 	nodes  handles[nodeKey, branch]
+	scans  scans
 }
 
 type frameKey struct{ thread, level int }
 
 func (s *stopState) clear() {
+	s.scans.end()
 	s.Stop, s.stacks = engine.Stop{}, nil
 	s.frames.clear()
 	s.nodes.clear()

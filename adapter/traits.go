@@ -14,13 +14,15 @@ type clientTraits struct {
 	tree                   types.Client
 	firstLine, firstColumn int
 	usesURIs               bool
+	showsProgress          bool
 }
 
 func traitsOf(arguments dap.InitializeRequestArguments) clientTraits {
 	traits := clientTraits{
 		// nvim-dap calls itself "neovim".
-		tree:     types.Client{Pages: arguments.SupportsVariablePaging, SortsByName: arguments.ClientID == "neovim"},
-		usesURIs: arguments.PathFormat == "uri",
+		tree:          types.Client{Pages: arguments.SupportsVariablePaging, SortsByName: arguments.ClientID == "neovim"},
+		usesURIs:      arguments.PathFormat == "uri",
+		showsProgress: arguments.SupportsProgressReporting,
 	}
 	if arguments.LinesStartAt1 {
 		traits.firstLine = 1

@@ -56,7 +56,7 @@ func (s *session) variables(arguments dap.VariablesArguments) (any, error) {
 	if !ok {
 		return nil, fmt.Errorf(`the filter must be "indexed" or "named", not %.40q`, arguments.Filter)
 	}
-	children, err := parent.node().Children(s.client.tree, types.Page{Filter: filter, Start: int64(arguments.Start), Count: int64(arguments.Count)})
+	children, err := parent.node().Children(s.client.tree, types.Page{Filter: filter, Start: int64(arguments.Start), Count: int64(arguments.Count), Task: s.task})
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (s *session) resultIn(frameID int, expression string) (expr.Result, error) 
 	if frame.Scopes == nil {
 		return expr.Result{}, errors.New("this frame has no variables: select one in your compiled code")
 	}
-	return frame.Language(expression, frame.Variables())
+	return frame.Language(s.task, expression, frame.Variables())
 }
 
 // frameOrInnermost takes a missing id to mean the stopped thread's innermost frame with variables.

@@ -3,6 +3,7 @@ package types
 import (
 	"encoding/binary"
 	"fmt"
+	"sync"
 )
 
 // Memory is an address space.
@@ -72,18 +73,21 @@ const (
 	maxCachedPages = 1024
 )
 
-// Cache serves small reads from whole pages. It is valid until the program runs, and is not safe
-// for concurrent use.
+// Cache serves small reads from whole pages. It is valid until the program runs, and is safe for
+// concurrent use.
 type Cache struct {
 	mem   Memory
+	mu    sync.Mutex
 	pages map[uint64]*[pageSize]byte
 }
 
 // NewCache makes an empty cache.
-func NewCache(mem Memory) *Cache { return &Cache{mem, map[uint64]*[pageSize]byte{}} }
+func NewCache(mem Memory) *Cache { return &Cache{mem: mem, pages: map[uint64]*[pageSize]byte{}} }
 
 // WriteMemory implements Writer.
 func (c *Cache) WriteMemory(data []byte, addr uint64) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	clear(c.pages)
 	return Place{c.mem, addr}.Write(data)
 }
@@ -94,6 +98,8 @@ func (c *Cache) ReadMemory(buf []byte, addr uint64) error {
 	if offset+uint64(len(buf)) > pageSize {
 		return c.mem.ReadMemory(buf, addr)
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	page := c.pages[addr-offset]
 	if page == nil {
 		page = new([pageSize]byte)

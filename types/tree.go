@@ -54,6 +54,8 @@ const (
 type Page struct {
 	Filter       Filter
 	Start, Count int64
+	// Task is for the work of a Deferred value. If it is nil, that is done Inline.
+	Task Task
 }
 
 // Expandable reports whether the row has children.
@@ -62,11 +64,14 @@ func (n Node) Expandable() bool {
 	return isDeferred || n.items().Len() > 0 || len(n.fields()) > 0
 }
 
-func (n Node) loaded() Node {
-	if deferred, ok := n.Value.(Deferred); ok {
-		n.Value = deferred.Load()
+func (n Node) loaded(task Task) (_ Node, err error) {
+	if task == nil {
+		task = Inline{}
 	}
-	return n
+	if deferred, ok := n.Value.(Deferred); ok {
+		n.Value, err = deferred.Load(task)
+	}
+	return n, err
 }
 
 // Counts gives the numbers of children to declare. Zeros make a client ask for all of them at once,
@@ -85,7 +90,10 @@ func (n Node) Children(client Client, page Page) ([]Node, error) {
 	if page.Start < 0 || page.Count < 0 {
 		return nil, fmt.Errorf("start (%d) and count (%d) cannot be negative", page.Start, page.Count)
 	}
-	n = n.loaded()
+	n, err := n.loaded(page.Task)
+	if err != nil {
+		return nil, err
+	}
 	items, fields := n.items(), n.fields()
 	switch page.Filter {
 	case Indexed:
@@ -121,7 +129,10 @@ func (n Node) Children(client Client, page Page) ([]Node, error) {
 
 // Child finds a row by the name that Children gave it.
 func (n Node) Child(client Client, name string) (Node, bool) {
-	n = n.loaded()
+	n, err := n.loaded(nil)
+	if err != nil {
+		return Node{}, false
+	}
 	items := n.items()
 	if _, isLabelled := items.whole.(Labelled); !isLabelled {
 		i, err := strconv.ParseInt(strings.Trim(name, "[]"), 10, 64)

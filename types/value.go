@@ -131,7 +131,7 @@ func (g Group) Fields() []Field { return g.Members }
 // Deferred is a value whose row costs nothing. Its children are those of what Load gives.
 type Deferred struct {
 	Type, Summary string
-	Load          func() Value
+	Load          func(Task) (Value, error)
 }
 
 // TypeName implements Value.

@@ -97,3 +97,8 @@ func (t Type) Size() uint64 {
 
 // At implements types.Type.
 func (t Type) At(mem types.Memory, addr uint64) types.Value { return Vector{t, mem, addr} }
+
+// NumbersAt implements types.NumericType.
+func (t Type) NumbersAt(mem types.Memory, addr uint64) (types.Numbers, bool) {
+	return types.Strided{Memory: mem, Addr: addr, Element: t.Element, Shape: []int64{int64(t.Lanes)}, Strides: []int64{int64(t.Element.Size())}}.Numbers()
+}

@@ -22,7 +22,7 @@ func (e *Engine) holds(b *Breakpoint, top Frame) bool {
 	if b.Condition == "" || top.Scopes == nil {
 		return true
 	}
-	result, err := top.Language(b.Condition, top.Variables())
+	result, err := top.Language(types.Inline{}, b.Condition, top.Variables())
 	truth := true
 	if err == nil {
 		truth, err = expr.Truth(result.Value)

@@ -26,7 +26,7 @@ type Result struct {
 }
 
 // Language evaluates an expression over the variables in scope.
-type Language func(text string, variables []types.Field) (Result, error)
+type Language func(task types.Task, text string, variables []types.Field) (Result, error)
 
 // Available gives the reason why an operand has no value to work on, if that is so.
 func Available(operand types.Value) error {

@@ -114,7 +114,7 @@ func blockValue(b Block) types.Value {
 	if b.Addr == Undefined {
 		return types.Text{Type: string(b.kind), Text: b.Describe()}
 	}
-	return types.Deferred{Type: string(b.kind), Summary: b.Describe(), Load: func() types.Value {
+	load := func() types.Value {
 		contents, err := b.Read()
 		if err != nil {
 			return listing{fields: []types.Field{{Name: "[error]", Value: unreadable(err)}}}
@@ -139,7 +139,8 @@ func blockValue(b Block) types.Value {
 				return blockValue(blocks[i-len(chunks)])
 			},
 		}
-	}}
+	}
+	return types.Deferred{Type: string(b.kind), Summary: b.Describe(), Load: func(types.Task) (types.Value, error) { return load(), nil }}
 }
 
 func chunkValue(chunk Chunk) types.Value {

@@ -30,6 +30,11 @@ func (t Array) Size() uint64 { return uint64(t.Length) * t.Element.Size() }
 // At implements types.Type.
 func (t Array) At(mem types.Memory, addr uint64) types.Value { return array{t, mem, addr} }
 
+// NumbersAt implements types.NumericType.
+func (t Array) NumbersAt(mem types.Memory, addr uint64) (types.Numbers, bool) {
+	return types.Strided{Memory: mem, Addr: addr, Element: t.Element, Shape: []int64{t.Length}, Strides: []int64{int64(t.Element.Size())}}.Numbers()
+}
+
 type array struct {
 	typ  Array
 	mem  types.Memory
@@ -38,6 +43,8 @@ type array struct {
 
 func (v array) TypeName() string { return v.typ.Label }
 func (v array) Len() int64       { return v.typ.Length }
+
+func (v array) Numbers() (types.Numbers, bool) { return v.typ.NumbersAt(v.mem, v.addr) }
 
 func (v array) Pointer() PointerValue { return PointerTo(v.typ.Element).To(v.mem, v.addr) }
 

@@ -37,6 +37,8 @@ func (v buffer) Pointer() PointerValue    { return v.pointer }
 func (v buffer) Len() int64               { return v.items.Len() }
 func (v buffer) Item(i int64) types.Value { return v.items.Item(i) }
 
+func (v buffer) Numbers() (types.Numbers, bool) { return v.items.Numbers() }
+
 // Format never writes a string: a kernel's chars are numbers.
 func (v buffer) Format(line *types.Line) {
 	line.Text(v.items.TypeName() + " ")

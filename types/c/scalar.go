@@ -37,6 +37,11 @@ func (t Int) At(mem types.Memory, addr uint64) types.Value {
 	return value
 }
 
+// NumbersAt implements types.NumericType.
+func (t Int) NumbersAt(mem types.Memory, addr uint64) (types.Numbers, bool) {
+	return types.IntType{Layout: t.Layout, Signed: t.Signed, HexAsBits: true}.NumbersAt(mem, addr)
+}
+
 // FromBits implements Integral.
 func (t Int) FromBits(bits uint64, width uint) types.Value { return t.value(bits, width) }
 

@@ -21,6 +21,10 @@ func (t boolType) At(mem types.Memory, addr uint64) types.Value {
 	return boolValue{bits&t.mask != 0, types.Place{Memory: mem, Addr: addr}}
 }
 
+func (t boolType) NumbersAt(mem types.Memory, addr uint64) (types.Numbers, bool) {
+	return types.OneNumber(t, types.KindBool, mem, addr)
+}
+
 // NewBool makes True or False.
 func NewBool(truth bool) types.Value { return boolValue{truth: truth} }
 
@@ -105,6 +109,10 @@ func (t complexType) At(mem types.Memory, addr uint64) types.Value {
 		return types.Unavailablef(t, "cannot read memory at %#x", addr)
 	}
 	return Complex{t.Label, re, im}
+}
+
+func (t complexType) NumbersAt(mem types.Memory, addr uint64) (types.Numbers, bool) {
+	return types.OneNumber(t, types.KindComplex, mem, addr)
 }
 
 // Complex is a complex number.

@@ -16,7 +16,7 @@ import (
 type node func() (types.Value, error)
 
 // Evaluate is an expr.Language. Besides C it has p[2:10] and p,100, which view a pointer as an array.
-func Evaluate(text string, variables []types.Field) (expr.Result, error) {
+func Evaluate(_ types.Task, text string, variables []types.Field) (expr.Result, error) {
 	tokens, err := expr.Scan(text)
 	if err != nil {
 		return expr.Result{}, err

@@ -15,7 +15,7 @@ import (
 )
 
 // Evaluate is an expr.Language.
-func Evaluate(text string, variables []types.Field) (expr.Result, error) {
+func Evaluate(_ types.Task, text string, variables []types.Field) (expr.Result, error) {
 	tokens, err := expr.Scan(text)
 	if err != nil {
 		return expr.Result{}, err

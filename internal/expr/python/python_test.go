@@ -45,7 +45,7 @@ func TestOperatorsAgreeWithCPython(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, want := range strings.Split(strings.TrimSpace(string(output)), "\n") {
-		result, err := Evaluate(expressions[i], nil)
+		result, err := Evaluate(types.Inline{}, expressions[i], nil)
 		got := ""
 		if err != nil {
 			got, _, _ = strings.Cut(err.Error(), ":")
@@ -60,7 +60,7 @@ func TestOperatorsAgreeWithCPython(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for text, cause := range map[string]string{strings.Repeat("(", 300): "200 levels", strings.Repeat("not ", 300): "200 levels", strings.Repeat(" ", 1<<17): "64 KiB"} {
-		if _, err := Evaluate(text, nil); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Evaluate(types.Inline{}, text, nil); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.20s: got %v", text, err)
 		}
 	}
