@@ -4,7 +4,7 @@ BINARY := bin/dap-numba
 # Sets the interpreters that the tests use.
 STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
 
-.PHONY: build demo test test-intel lint bench differential numba-suite fuzz clean
+.PHONY: build demo test test-intel lint bench differential numba-suite soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -27,7 +27,8 @@ lint:
 	GOOS=darwin go vet ./cmd/...
 
 bench:
-	$(STACKS) && go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./e2e
+	$(STACKS) && peers=$$(scripts/setup peers) && \
+		DAP_NUMBA_PEERS=$$peers go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./e2e
 
 # More generated programs and expressions than `make test` has time for.
 differential:
@@ -38,8 +39,13 @@ differential:
 numba-suite: build
 	python=$(or $(PYTHON),$$(scripts/setup new)) && "$$python" e2e/numba_suite/compare.py $(BINARY) $(MODULES)
 
+soak:
+	$(STACKS) && go test -count=1 -v -timeout 2h -run TestSoak ./e2e -soak
+	go test -count=50 -timeout 2h ./internal/backend/delve
+
+# TIME is for each fuzzer.
 fuzz:
-	$(STACKS) && go test -run '^$$' -fuzz FuzzReader -fuzztime $(or $(TIME),5m) ./internal/hdf5
+	$(STACKS) && scripts/fuzz $(or $(TIME),5m)
 
 clean:
-	rm -rf bin dist .env .intel .tools
+	rm -rf bin dist .env .intel .peers .tools
