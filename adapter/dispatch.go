@@ -26,7 +26,7 @@ type family struct {
 }
 
 func families() []family {
-	return []family{lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(), variableFamily(), assignmentFamily()}
+	return []family{lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(), variableFamily(), assignmentFamily(), arrayFamily()}
 }
 
 var commands = map[string]command{}
