@@ -37,6 +37,7 @@ the variables where it was raised. The exit status is the program's.
 
 Flags go before PROGRAM; whatever follows it is passed to the program.`,
 		Example: `  dap-numba run -b heat.py:14 -p 'grid[0, 0]' --max-stops 3 heat.py
+  dap-numba run -b heat.py:17 --save 'grid=sweep-{stop}.png' heat.py
   dap-numba run -b nbody.cl:12 ./host
   dap-numba run -b relax --module solver.main`,
 		DisableFlagsInUseLine: true,
@@ -47,6 +48,7 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 	flags.SortFlags = false
 	flags.StringArrayVarP(&f.Breakpoints, "break", "b", nil, "stop at `FILE:LINE`, or in the function of that name (repeatable)")
 	flags.StringArrayVarP(&f.Expressions, "print", "p", nil, "also print `EXPR` at each stop (repeatable)")
+	flags.StringArrayVar(&f.Saves, "save", nil, "write an array at each stop, given `EXPR=FILE`: .npy, .csv or .png; {stop} in FILE numbers them (repeatable)")
 	flags.IntVar(&f.MaxStops, "max-stops", 0, "after `N` stops, let the program run on (0: no limit)")
 	flags.IntVar(&f.Depth, "depth", 1, "open variables `N` levels deep")
 	flags.IntVar(&f.Items, "items", 6, "show the first `N` items of an array")

@@ -3,7 +3,6 @@ package headless
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/google/go-dap"
 
@@ -17,7 +16,8 @@ type Options struct {
 	Launch      launch.Arguments
 	Breakpoints []string // FILE:LINE or a function's name, with an optional " if CONDITION"
 	Expressions []string
-	MaxStops    int // 0 for no limit
+	Saves       []string // EXPR=FILE
+	MaxStops    int      // 0 for no limit
 	// Depth is how many levels of a variable to open, and Items how many items of each.
 	Depth, Items int
 }
@@ -35,6 +35,7 @@ type session struct {
 	client      *client.Client
 	printer     Printer
 	breakpoints *breakpoints
+	saves       []save
 	stops       int
 	// escaped is the last exception to leave compiled code. The interpreter may yet catch it.
 	escaped *Stop
@@ -44,6 +45,7 @@ type session struct {
 // Run debugs a program to its end, and gives its exit status.
 func Run(c *client.Client, options Options, printer Printer) (int, error) {
 	s := &session{Options: options, client: c, printer: printer, status: 1}
+	defer s.dropHeld()
 	if err := s.start(); err != nil {
 		return 0, err
 	}
@@ -53,7 +55,8 @@ func Run(c *client.Client, options Options, printer Printer) (int, error) {
 			return 0, err
 		}
 		if event.Event == "terminated" {
-			return s.status, s.finish()
+			err := s.finish()
+			return s.status, err
 		}
 		if err := s.handle(event); err != nil {
 			return 0, err
@@ -63,6 +66,9 @@ func Run(c *client.Client, options Options, printer Printer) (int, error) {
 
 func (s *session) start() (err error) {
 	if s.breakpoints, err = parseBreakpoints(s.Breakpoints); err != nil {
+		return err
+	}
+	if s.saves, err = parseSaves(s.Saves); err != nil {
 		return err
 	}
 	if _, err := s.client.Initialize(); err != nil {
@@ -114,7 +120,7 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 	if err != nil {
 		return err
 	}
-	if stop.Exception != nil && !strings.HasPrefix(stop.Exception.Class, "SIG") { // PoCL survives a division by zero
+	if stop.isTentative() {
 		s.escaped = &stop
 	} else if err := s.report(stop); err != nil {
 		return err
@@ -123,6 +129,7 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 }
 
 func (s *session) report(stop Stop) error {
+	s.keep(stop)
 	if err := s.printer.Stop(stop); err != nil {
 		return err
 	}
@@ -134,11 +141,16 @@ func (s *session) report(stop Stop) error {
 
 func (s *session) finish() error {
 	if s.escaped != nil && s.status != 0 {
+		s.keep(*s.escaped)
 		if err := s.printer.Stop(*s.escaped); err != nil {
 			return err
 		}
 	}
-	for _, warning := range s.breakpoints.unbound() {
+	unsaved := s.neverSaved()
+	if len(unsaved) > 0 && s.status == 0 { // a script must not go on to read a stale file
+		s.status = unsavedStatus
+	}
+	for _, warning := range append(s.breakpoints.unbound(), unsaved...) {
 		if err := s.printer.Output("console", warning+"\n"); err != nil {
 			return err
 		}

@@ -20,6 +20,13 @@ type Stop struct {
 	Source      string     `json:"source,omitempty"` // the text of the innermost line
 	Scopes      []Scope    `json:"scopes"`
 	Expressions []Variable `json:"expressions,omitempty"`
+	Saved       []Saved    `json:"saved,omitempty"`
+}
+
+// isTentative is true of an exception that the interpreter may yet catch. A signal is reported at
+// once, since PoCL survives a division by zero.
+func (s Stop) isTentative() bool {
+	return s.Exception != nil && !strings.HasPrefix(s.Exception.Class, "SIG")
 }
 
 // Exception is why a program stopped, if that is the reason.
@@ -63,6 +70,9 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		}
 		stop.Exception = &Exception{info.ExceptionId, info.Description}
 	}
+	if stop.isTentative() {
+		s.dropHeld()
+	}
 	frames, err := s.client.Stack(body.ThreadId)
 	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil || frame.PresentationHint == "subtle" }); len(frames) == 0 {
 		return stop, err
@@ -84,6 +94,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		}
 		stop.Expressions = append(stop.Expressions, variable)
 	}
+	stop.Saved = s.save(frames[0].Id, stop.isTentative())
 	return stop, nil
 }
 

@@ -39,6 +39,9 @@ func (p textPrinter) Stop(stop Stop) error {
 	if len(stop.Expressions) > 0 {
 		text.section("Expressions", stop.Expressions)
 	}
+	for _, saved := range stop.Saved {
+		text.saved(saved)
+	}
 	_, err := io.WriteString(p.out, text.String())
 	return err
 }
@@ -65,6 +68,17 @@ func (p *page) heading(stop Stop) {
 			break
 		}
 		p.linef("  called from %s at %s:%d", caller.Name, relative(caller.File), caller.Line)
+	}
+}
+
+func (p *page) saved(saved Saved) {
+	switch {
+	case saved.Error != "":
+		p.linef("Could not save %s: %s", saved.Expression, saved.Error)
+	case saved.Note != "":
+		p.linef("Saved %s to %s (%s)", saved.Expression, relative(saved.File), saved.Note)
+	default:
+		p.linef("Saved %s to %s", saved.Expression, relative(saved.File))
 	}
 }
 
