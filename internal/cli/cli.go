@@ -20,7 +20,8 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // Main runs a command line, and gives its exit status.
 func Main(args []string) int {
 	root := serveCommand()
-	root.AddCommand(runCommand(), h5eaCommand())
+	root.AddCommand(runCommand(), doctorCommand(), h5eaCommand())
+	completeFlags(root.Commands())
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetVersionTemplate("dap-numba {{.Version}}\n")
 	root.SetArgs(args)
