@@ -39,6 +39,9 @@ func (s *session) setVariable(arguments dap.SetVariableArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, isDeferred := parent.node().Value.(types.Deferred); isDeferred { // which would be loaded again
+		return nil, fmt.Errorf("cannot set %.80s: it is no variable of the program's", arguments.Name)
+	}
 	child, ok := parent.node().Child(s.client.tree, arguments.Name)
 	if !ok {
 		return nil, fmt.Errorf("there is no row named %.80q here", arguments.Name)

@@ -15,11 +15,13 @@ import (
 func variableFamily() family {
 	return family{
 		map[string]command{
-			"variables": handler(stopped, (*session).variables),
-			"evaluate":  handler(stopped, (*session).evaluate),
+			"variables":   handler(stopped, (*session).variables),
+			"evaluate":    handler(stopped, (*session).evaluate),
+			"completions": handler(stopped, (*session).completions),
 		},
 		func(c *dap.Capabilities) {
 			c.SupportsEvaluateForHovers, c.SupportsClipboardContext, c.SupportsValueFormattingOptions = true, true, true
+			c.SupportsCompletionsRequest, c.CompletionTriggerCharacters = true, []string{".", ">"}
 		},
 	}
 }

@@ -84,6 +84,8 @@ type expected struct {
 	Children map[string]expected `json:"children"`
 	// IsHeading marks a row that is no value of the program's.
 	IsHeading bool `json:"heading"`
+	// IsClosed marks one whose children are tested elsewhere.
+	IsClosed bool `json:"closed"`
 }
 
 // matches allows a long value to be cut short, so long as what is left is true.
@@ -124,7 +126,7 @@ func (e *editor) compare(row client.Row, want expected) error {
 		}
 	}
 	children, err := e.leaves(row)
-	if err != nil {
+	if err != nil || want.IsClosed {
 		return err
 	}
 	if len(children) != len(want.Children) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/numba"
 )
 
 // The limits on an expression.
@@ -23,6 +24,9 @@ type Result struct {
 	Path string
 	// ConvertFor, if set, gives the value as the language would assign it to another.
 	ConvertFor func(target types.Value) (types.Value, error)
+	// Members lists what can follow the value after an operator such as ".". For the empty expression,
+	// which is otherwise an error, it lists the language's own names.
+	Members func(operator string) []Word
 }
 
 // Language evaluates an expression over the variables in scope.
@@ -38,8 +42,8 @@ func Available(operand types.Value) error {
 
 // Truth says whether a condition holds.
 func Truth(value types.Value) (bool, error) {
-	if number, ok := value.(types.Real); ok {
-		return number.Float64() != 0, nil
+	if truth, isPythons, err := numba.Truth(value); isPythons {
+		return truth, err
 	}
 	if err := Available(value); err != nil {
 		return false, err

@@ -33,7 +33,7 @@ var patterns = []struct {
 	{Name, regexp.MustCompile(`^[\pL\p{Nl}_][\pL\pN\pM_]*`)},
 	{Number, regexp.MustCompile(`^(?:0[xX](?:[pP][+-]|[0-9A-Za-z_.])*|\.?[0-9](?:[eE][+-]|[0-9A-Za-z_.])*)`)},
 	{String, regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)},
-	{Symbol, regexp.MustCompile(`^(?:->|\*\*|//|<<|>>|&&|\|\||[=!<>]=)`)},
+	{Symbol, regexp.MustCompile(`^(?:\.\.\.|->|\*\*|//|<<|>>|&&|\|\||[=!<>]=)`)},
 }
 
 // Tokens is a cursor over an expression, for a recursive-descent parser.
@@ -56,8 +56,10 @@ func Scan(text string) (*Tokens, error) {
 // SplitAssignment recognises "target = value". It spells out one such as "target += value".
 func SplitAssignment(text string) (target, value string, ok bool) {
 	tokens, err := Scan(text)
+	depth := 0 // within brackets, = names an argument
 	for previous := (Token{}); err == nil && tokens.Next.Kind != End; previous = tokens.Take() {
-		if tokens.Next != (Token{Symbol, "="}) {
+		depth += map[string]int{"(": 1, "[": 1, ")": -1, "]": -1}[tokens.Next.Text]
+		if depth > 0 || tokens.Next != (Token{Symbol, "="}) {
 			continue
 		}
 		target = strings.TrimSpace(text[:len(text)-len(tokens.rest)-1])

@@ -139,6 +139,9 @@ func (s *session) open(row dap.Variable, depth int) (Variable, error) {
 		}
 		for _, child := range rows {
 			below := depth - 1
+			if child.Name == "[stats]" { // a scan of a whole array, which -p 'a.mean()' can ask for
+				continue
+			}
 			if child.EvaluateName == "" && strings.Contains(child.Name, ":") && row.IndexedVariables == 0 && row.EvaluateName == "" {
 				below = depth // a heading over some of many variables is no level of theirs
 			}

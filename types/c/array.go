@@ -46,6 +46,14 @@ func (v array) Len() int64       { return v.typ.Length }
 
 func (v array) Numbers() (types.Numbers, bool) { return v.typ.NumbersAt(v.mem, v.addr) }
 
+// Fields leaves out [stats] for a string.
+func (v array) Fields() []types.Field {
+	if isChar(v.typ.Element) {
+		return nil
+	}
+	return statsRow(v)
+}
+
 func (v array) Pointer() PointerValue { return PointerTo(v.typ.Element).To(v.mem, v.addr) }
 
 func (v array) Location() (types.Type, types.Place) {

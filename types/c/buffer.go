@@ -39,6 +39,8 @@ func (v buffer) Item(i int64) types.Value { return v.items.Item(i) }
 
 func (v buffer) Numbers() (types.Numbers, bool) { return v.items.Numbers() }
 
+func (v buffer) Fields() []types.Field { return statsRow(v.items) }
+
 // Format never writes a string: a kernel's chars are numbers.
 func (v buffer) Format(line *types.Line) {
 	line.Text(v.items.TypeName() + " ")

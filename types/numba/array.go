@@ -1,12 +1,12 @@
 package numba
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/ndarray"
+	"github.com/dap-numba/dap-numba/types/stats"
 )
 
 // The words of an array's header. The shape follows, then the strides.
@@ -14,14 +14,12 @@ const (
 	itemSizeWord = 3
 	dataWord     = 4
 	shapeWord    = 5
-	maxRank      = 64 // NumPy's limit
 )
 
 type arrayType struct {
 	types.Layout
 	element  types.Type
-	label    string // the element type, briefly
-	dtype    string
+	elements elements
 	rank     int
 	rowNames []string
 	readOnly bool
@@ -33,22 +31,29 @@ func (c *Catalogue) arrayType(d *Description) types.Type {
 	layout := types.Layout{Label: d.Name, Bytes: d.Size}
 	inline := d.Kind == "sub-array"
 	of := c.description(d.Of)
-	if of == nil || d.Rank < 0 || d.Rank > maxRank || len(d.RowNames) < d.Rank-1 || inline && len(d.Shape) != d.Rank {
+	if of == nil || d.Rank < 0 || d.Rank > ndarray.MaxRank || len(d.RowNames) < d.Rank-1 || inline && len(d.Shape) != d.Rank {
 		return types.Opaque{Layout: layout, Reason: "the array's description is incomplete"}
 	}
-	t := &arrayType{Layout: layout, element: c.Type(d.Of), label: d.Text, dtype: d.Text, rank: d.Rank, rowNames: d.RowNames, readOnly: d.ReadOnly}
+	t := &arrayType{Layout: layout, element: c.build(d.Of), elements: elementsOf(of, d.Text), rank: d.Rank, rowNames: d.RowNames, readOnly: d.ReadOnly}
 	if inline {
 		t.inlineShape = append([]int64{}, d.Shape...)
 	}
-	switch of.Kind {
-	case "record":
-		t.label = "record"
-	case "fixed bytes":
-		t.label = fmt.Sprint("S", of.Size)
-	case "fixed string":
-		t.label = fmt.Sprint("U", of.Size/4)
-	}
 	return t
+}
+
+// elements names an array's element type: briefly, and as NumPy does.
+type elements struct{ label, dtype string }
+
+func elementsOf(d *Description, dtype string) elements {
+	switch d.Kind {
+	case "record":
+		return elements{"record", dtype}
+	case "fixed bytes":
+		return elements{fmt.Sprint("S", d.Size), cmp.Or(dtype, fmt.Sprint("|S", d.Size))}
+	case "fixed string":
+		return elements{fmt.Sprint("U", d.Size/4), cmp.Or(dtype, fmt.Sprint("<U", d.Size/4))}
+	}
+	return elements{cmp.Or(dtype, d.Name), cmp.Or(dtype, d.Name)}
 }
 
 func (t *arrayType) At(mem types.Memory, addr uint64) types.Value {
@@ -69,86 +74,49 @@ func (t *arrayType) At(mem types.Memory, addr uint64) types.Value {
 		view.Addr = uint64(header[dataWord])
 		view.Shape, view.Strides = header[shapeWord:shapeWord+t.rank], header[shapeWord+t.rank:]
 	}
-	if _, ok := product(view.Shape, int64(t.element.Size())); !ok {
+	if _, ok := ndarray.Product(view.Shape, int64(t.element.Size())); !ok {
 		return types.Unavailablef(t, "not a valid array: its shape is %v", view.Shape)
 	}
-	return array{view, t}
+	return Array{view, t.Label, t.rowNames[:max(t.rank-1, 0)], t.elements}
 }
 
-// product multiplies a shape by a factor. It fails on a negative length or an overflow.
-func product(shape []int64, factor int64) (int64, bool) {
-	if slices.ContainsFunc(shape, func(length int64) bool { return length < 0 }) {
-		return 0, false
-	}
-	if slices.Contains(shape, 0) {
-		return 0, true
-	}
-	for _, length := range shape {
-		high, low := bits.Mul64(uint64(factor), uint64(length))
-		if high != 0 || low > math.MaxInt64 {
-			return 0, false
-		}
-		factor = int64(low)
-	}
-	return factor, true
-}
-
-// array is a whole array, or what is left of one after indexing its first axes.
-type array struct {
+// Array is a NumPy array: the program's, a view of one, or one that an expression computes.
+type Array struct {
 	types.Strided
-	whole *arrayType
+	name     string
+	rowNames []string // Numba's names for it when indexed once, twice, ...; a view has none
+	elements elements
 }
 
-func (v array) TypeName() string {
-	if indexed := v.whole.rank - len(v.Shape); indexed > 0 {
-		return v.whole.rowNames[indexed-1]
-	}
-	return v.whole.Label
-}
+// TypeName implements types.Value.
+func (v Array) TypeName() string { return v.name }
 
-func (v array) Format(line *types.Line)         { v.FormatAs(line, v.whole.label) }
-func (v array) FormatEmbedded(line *types.Line) { v.FormatElements(line) }
+// Format implements types.Value.
+func (v Array) Format(line *types.Line) { v.FormatAs(line, v.elements.label) }
 
-func (v array) Item(i int64) types.Value {
-	row := v.Slice(i)
-	if len(row.Shape) == 0 {
+// FormatEmbedded implements types.Embedded.
+func (v Array) FormatEmbedded(line *types.Line) { v.FormatElements(line) }
+
+// Item implements types.Sequence.
+func (v Array) Item(i int64) types.Value {
+	switch row := v.Slice(i); {
+	case len(row.Shape) == 0:
 		return row.First()
+	case len(v.rowNames) == 0:
+		return v.View(row)
+	default:
+		return Array{row, v.rowNames[0], v.rowNames[1:], v.elements}
 	}
-	return array{row, v.whole}
 }
 
-// Array is a NumPy array, which a tuple of integers indexes.
-type Array interface {
-	// Select applies one index to each of the first axes.
-	Select(indexes []int64) (types.Value, error)
-}
-
-// Select implements Array.
-func (v array) Select(indexes []int64) (types.Value, error) {
-	if len(indexes) > len(v.Shape) {
-		return nil, fmt.Errorf("IndexError: too many indices for array: array is %d-dimensional, but %d were indexed",
-			len(v.Shape), len(indexes))
-	}
-	for axis, i := range indexes {
-		length := v.Len()
-		if i < -length || i >= length {
-			return nil, fmt.Errorf("IndexError: index %d is out of bounds for axis %d with size %d", i, axis, length)
-		}
-		if i < 0 {
-			i += length
-		}
-		v.Strided = v.Slice(i)
-	}
+// Fields implements types.Composite.
+func (v Array) Fields() (fields []types.Field) {
 	if len(v.Shape) == 0 {
-		return v.First(), nil
+		fields = []types.Field{{Name: "[()]", Access: "[()]", Value: v.First()}}
 	}
-	return v, nil
-}
-
-func (v array) Fields() []types.Field {
-	info := types.Field{Name: "[info]", Value: v.info()}
-	if len(v.Shape) == 0 {
-		return []types.Field{{Name: "[()]", Access: "[()]", Value: v.First()}, info}
+	fields = append(fields, types.Field{Name: "[info]", Value: v.info()})
+	if numbers, ok := v.Numbers(); ok {
+		fields = append(fields, stats.Row(stats.Subject{Numbers: numbers, Index: stats.Commas}))
 	}
-	return []types.Field{info}
+	return fields
 }

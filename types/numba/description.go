@@ -7,6 +7,7 @@ package numba
 import (
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -42,17 +43,18 @@ type Member struct {
 // Catalogue is a list of descriptions, which refer to each other by number, from 1.
 type Catalogue struct {
 	descriptions []Description
+	mu           sync.Mutex // a long scan may reach an instance, which builds its members late
 	built        map[int]types.Type
 }
 
 // NewCatalogue takes descriptions that need not be sound.
 func NewCatalogue(descriptions []Description) *Catalogue {
-	return &Catalogue{descriptions, map[int]types.Type{}}
+	return &Catalogue{descriptions: descriptions, built: map[int]types.Type{}}
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *Catalogue) UnmarshalJSON(data []byte) error {
-	*c = *NewCatalogue(nil)
+	c.built = map[int]types.Type{}
 	return json.Unmarshal(data, &c.descriptions)
 }
 
@@ -65,6 +67,14 @@ func (c *Catalogue) description(number int) *Description {
 
 // Type builds a type. One that is unknown or ill described gives unavailable values.
 func (c *Catalogue) Type(number int) types.Type {
+	if c != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+	}
+	return c.build(number)
+}
+
+func (c *Catalogue) build(number int) types.Type {
 	d := c.description(number)
 	if d == nil {
 		return types.Opaque{Reason: "the type's description is incomplete"}
@@ -124,17 +134,21 @@ func (c *Catalogue) compoundType(d *Description) types.Type {
 	case "array", "sub-array":
 		return c.arrayType(d)
 	case "reference":
-		return referenceType{layout, c.Type(d.Of)}
+		return referenceType{layout, c.build(d.Of)}
 	case "enum":
-		return enumType{layout, d.Text, c.Type(d.Of), d.Members}
+		return enumType{layout, d.Text, c.build(d.Of), d.Members}
 	case "list":
-		return typedListType{layout, c.Type(d.Of)}
+		return typedListType{layout, c.build(d.Of)}
 	case "dict":
-		return typedTableType{layout, c.Type(d.Key), c.Type(d.Of)}
+		return typedTableType{layout, c.build(d.Key), c.build(d.Of)}
 	case "set":
-		return typedTableType{layout, c.Type(d.Key), nil}
+		return typedTableType{layout, c.build(d.Key), nil}
 	case "instance":
-		return instanceType{layout, d.Text, func() []member { return c.members(d) }}
+		return instanceType{layout, d.Text, func() []member {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			return c.members(d)
+		}}
 	case "tuple", "fixed list", "fixed dict", "record", "struct", "optional", "reflected list", "reflected set":
 		return structureType{layout, d.Kind, d.Text, c.members(d)}
 	}
@@ -145,12 +159,17 @@ type member struct {
 	name   string
 	offset uint64
 	typ    types.Type
+	// elements describes an array of this member, as a record array's field gives.
+	elements elements
 }
 
 func (c *Catalogue) members(d *Description) []member {
 	members := make([]member, len(d.Members))
 	for i, m := range d.Members {
-		members[i] = member{m.Name, m.Offset, c.Type(m.Type)}
+		members[i] = member{name: m.Name, offset: m.Offset, typ: c.build(m.Type)}
+		if of := c.description(m.Type); of != nil && d.Kind == "record" {
+			members[i].elements = elementsOf(of, "")
+		}
 	}
 	return members
 }

@@ -1,18 +1,12 @@
 package numba
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 )
-
-// Keyed is a value that is indexed by something other than a position.
-type Keyed interface {
-	Lookup(key types.Value) (types.Value, bool)
-}
 
 // dict's rows are its values, named by their keys.
 type dict struct {
@@ -33,15 +27,6 @@ func (v dict) key(i int64) types.Value {
 }
 
 func (v dict) keys() list { return list{"list", v.length, v.key} }
-
-// View is a dict's keys() or values().
-func View(owner types.Value, method string) (types.Value, bool) {
-	whole, ok := owner.(dict)
-	if method == "values" {
-		return list{"list", whole.length, whole.item}, ok
-	}
-	return whole.keys(), ok && method == "keys"
-}
 
 func (v dict) Format(line *types.Line) {
 	line.List("{", "}", v.length, func(i int64) {
@@ -81,47 +66,6 @@ func isLiteral(key types.Value) bool {
 	return false
 }
 
-// Lookup implements Keyed. It compares the keys in order, since a string's hash depends on a secret.
-func (v dict) Lookup(wanted types.Value) (types.Value, bool) {
-	for i := range v.length {
-		key, value := v.pair(i)
-		if _, unreadable := key.(types.Unavailable); unreadable {
-			return key, true
-		}
-		if Equal(key, wanted) {
-			return value, true
-		}
-	}
-	return nil, false
-}
-
-// Equal is Python's ==, for the values that can be keys.
-func Equal(a, b types.Value) bool {
-	first, firstOK := a.(types.Int)
-	second, secondOK := b.(types.Int)
-	if firstOK && secondOK { // floats would lose their low bits
-		return first.Bits == second.Bits && first.Float64() == second.Float64()
-	}
-	if x, ok := AsComplex(a); ok {
-		y, ok := AsComplex(b)
-		return ok && x == y
-	}
-	if x, ok := TupleItems(a); ok {
-		y, ok := TupleItems(b)
-		for i := 0; ok && i < min(len(x), len(y)); i++ {
-			ok = Equal(x[i], y[i])
-		}
-		return ok && len(x) == len(y)
-	}
-	if x, ok := a.(text); ok {
-		if y, ok := b.(text); !ok || x.length != y.length {
-			return false
-		}
-	}
-	whole := types.Style{Width: 1 << 20}
-	return types.Summary(a, whole) == types.Summary(b, whole)
-}
-
 type set struct{ list }
 
 func (v set) Format(line *types.Line) {
@@ -135,9 +79,4 @@ func (v set) Format(line *types.Line) {
 // Label implements types.Labelled.
 func (v set) Label(i int64, path string) (name, expression string) {
 	return types.IndexName(i), "list(" + path + ")" + types.IndexName(i)
-}
-
-// Index implements types.Indexer.
-func (v set) Index(int64) (types.Value, error) {
-	return nil, errors.New("TypeError: 'set' object is not subscriptable")
 }

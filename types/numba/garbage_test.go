@@ -1,15 +1,11 @@
 package numba_test
 
 import (
-	"encoding/binary"
 	"testing"
-	"unicode/utf8"
 
-	"pgregory.net/rapid"
-
-	"github.com/dap-numba/dap-numba/internal/testenv"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/numba"
+	"github.com/dap-numba/dap-numba/types/typestest"
 )
 
 // everyKind has a type of each kind that follows a pointer or trusts a length.
@@ -27,32 +23,21 @@ var everyKind = []numba.Description{
 	{Kind: "struct", Size: 16, Members: []numba.Member{{Type: 1}, {Offset: 8, Type: 1}}},
 	{Kind: "reference", Of: 12},
 	{Kind: "optional", Members: []numba.Member{{Type: 99}}},
+	{Kind: "list", Of: 15},
+	{Kind: "list", Of: 14, Size: 16},
+	{Kind: "dict", Key: 3, Of: 8},
+	{Kind: "range", Size: 24},
+	{Kind: "datetime", Size: 8, Text: "W"},
 }
 
-func explore(t *rapid.T, node types.Node, depth int) {
-	if text := types.Summary(node.Value, types.Style{}); utf8.RuneCountInString(text) > types.RowWidth {
-		t.Fatalf("too long: %s", text)
+func everyType() (all []types.Type) {
+	catalogue := numba.NewCatalogue(everyKind)
+	for number := range everyKind {
+		all = append(all, catalogue.Type(number+1))
 	}
-	children, err := node.Children(types.Client{}, types.Page{})
-	if err != nil || len(children) > 128 {
-		t.Fatalf("%d rows: %v", len(children), err)
-	}
-	if depth > 0 && len(children) > 0 {
-		explore(t, rapid.SampledFrom(children).Draw(t, "child"), depth-1)
-	}
+	return all
 }
 
-func TestGarbageGivesShortRows(t *testing.T) {
-	// Small numbers make plausible lengths, and pointers that lead somewhere.
-	word := rapid.OneOf(rapid.SampledFrom([]int64{0, 1, 4, 8, 8, 16, 24, -1, 1 << 40}), rapid.Int64())
-	testenv.Check(t, func(t *rapid.T) {
-		var memory types.Bytes
-		for _, number := range rapid.SliceOfN(word, 32, 32).Draw(t, "words") {
-			memory.Data = binary.LittleEndian.AppendUint64(memory.Data, uint64(number))
-		}
-		catalogue := numba.NewCatalogue(everyKind)
-		for number := range everyKind {
-			explore(t, types.Root("x", "x", catalogue.Type(number+1).At(memory, 0)), 4)
-		}
-	})
-}
+func TestGarbageGivesShortRows(t *testing.T) { typestest.Check(t, everyType()) }
+
+func FuzzDecoders(f *testing.F) { typestest.Fuzz(f, everyType()) }

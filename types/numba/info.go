@@ -2,17 +2,20 @@ package numba
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/ndarray"
 )
 
-func (v array) info() types.Group {
+func (v Array) info() types.Group {
 	attribute := func(name string) types.Field {
 		value, _ := v.Attribute(name)
 		return types.Field{Name: name, Access: "." + name, Value: value}
 	}
-	bytes, _ := product(v.Shape, int64(v.Element.Size()))
+	if ndarray.IsTemporary(v.Strided) {
+		return types.Group{Summary: "computed", Members: []types.Field{attribute("shape"), attribute("dtype"), attribute("nbytes")}}
+	}
+	bytes, _ := ndarray.Product(v.Shape, int64(v.Element.Size()))
 	return types.Group{
 		Summary: fmt.Sprintf("%d bytes, %s", bytes, v.order()),
 		Members: []types.Field{
@@ -26,13 +29,17 @@ func (v array) info() types.Group {
 	}
 }
 
-func (v array) address() types.Value {
+func (v Array) address() types.Value {
 	return types.Text{Type: "uintp", Text: fmt.Sprintf("%#x", v.Addr)}
 }
 
-func (v array) Attribute(name string) (types.Value, bool) {
+// Attribute implements types.Attributer.
+func (v Array) Attribute(name string) (types.Value, bool) {
+	if (name == "strides" || name == "ctypes") && ndarray.IsTemporary(v.Strided) {
+		return types.Unavailable{Reason: "a computed array lies nowhere in the program"}, true
+	}
 	count := func(factor int64) (types.Value, bool) {
-		total, ok := product(v.Shape, factor)
+		total, ok := ndarray.Product(v.Shape, factor)
 		return types.NewInt("int64", total), ok
 	}
 	switch name {
@@ -41,7 +48,7 @@ func (v array) Attribute(name string) (types.Value, bool) {
 	case "strides":
 		return intTuple(v.Strides), true
 	case "dtype":
-		return types.Text{Type: "dtype", Text: v.whole.dtype}, true
+		return types.Text{Type: "dtype", Text: v.elements.dtype}, true
 	case "ndim":
 		return types.NewInt("int64", int64(len(v.Shape))), true
 	case "itemsize":
@@ -57,30 +64,12 @@ func (v array) Attribute(name string) (types.Value, bool) {
 }
 
 // order classifies the real strides as Numba's typeof would: C, F, or A for any other.
-func (v array) order() string {
-	axes := make([]int, len(v.Shape))
-	for axis := range axes {
-		axes[axis] = axis
-	}
-	fortran := v.packedAlong(axes)
-	slices.Reverse(axes)
+func (v Array) order() string {
 	switch {
-	case slices.Contains(v.Shape, 0) || v.packedAlong(axes):
+	case ndarray.IsContiguous(v.Strided):
 		return "C"
-	case fortran:
+	case ndarray.IsContiguous(ndarray.Transpose(v.Strided)):
 		return "F"
 	}
 	return "A"
-}
-
-// packedAlong reports whether the elements are adjacent when the axes vary in this order.
-func (v array) packedAlong(axes []int) bool {
-	stride := int64(v.Element.Size())
-	for _, axis := range axes {
-		if v.Shape[axis] != 1 && v.Strides[axis] != stride {
-			return false
-		}
-		stride *= v.Shape[axis]
-	}
-	return true
 }

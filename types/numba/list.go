@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/ndarray"
 )
 
 // list is any sequence that is written in square brackets.
@@ -12,19 +13,6 @@ type list struct {
 	name   string
 	length int64
 	item   func(i int64) types.Value
-}
-
-// ListOf is Python's list(): the items of a sequence or a set, or the keys of a dict.
-func ListOf(value types.Value) (types.Value, bool) {
-	switch value := value.(type) {
-	case dict:
-		return value.keys(), true
-	case text:
-		return list{"list", value.length, value.Item}, true
-	case types.Sequence:
-		return list{"list", value.Len(), value.Item}, true
-	}
-	return nil, false
 }
 
 func (v list) TypeName() string         { return v.name }
@@ -35,33 +23,7 @@ func (v list) Format(line *types.Line) {
 	line.List("[", "]", v.length, func(i int64) { v.item(i).Format(line) })
 }
 
-// ItemOf applies an index that may count from the end.
-func ItemOf(sequence types.Sequence, i int64) (types.Value, error) {
-	length := sequence.Len()
-	if i < -length || i >= length {
-		return nil, fmt.Errorf("IndexError: index %d is out of range for length %d", i, length)
-	}
-	if i < 0 {
-		i += length
-	}
-	return sequence.Item(i), nil
-}
-
 type tuple struct{ list }
-
-// NewTuple makes a tuple that lies nowhere in the program.
-func NewTuple(items []types.Value) types.Value {
-	return tuple{list{"tuple", int64(len(items)), func(i int64) types.Value { return items[i] }}}
-}
-
-// TupleItems takes a plain tuple apart.
-func TupleItems(value types.Value) (items []types.Value, ok bool) {
-	whole, ok := value.(tuple)
-	for i := range whole.length {
-		items = append(items, whole.item(i))
-	}
-	return items, ok
-}
 
 // intTuple is a shape or strides.
 func intTuple(numbers []int64) types.Value {
@@ -111,7 +73,7 @@ func nativeHeader(mem types.Memory, addr uint64, words int) ([]int64, error) {
 }
 
 func packedList(name string, mem types.Memory, first uint64, item types.Type, length int64) types.Value {
-	if _, ok := product([]int64{length}, int64(item.Size())); !ok {
+	if _, ok := ndarray.Product([]int64{length}, int64(item.Size())); !ok {
 		return types.Unavailable{Type: name, Reason: fmt.Sprintf("not a valid list: its length is %d", length)}
 	}
 	return list{name, length, func(i int64) types.Value { return item.At(mem, first+uint64(i)*item.Size()) }}

@@ -24,7 +24,7 @@ func TestAgainstNumPy(t *testing.T) {
 	}
 	var groups []struct {
 		Name   string
-		Types  numba.Catalogue
+		Types  *numba.Catalogue
 		Memory []byte
 		Texts  map[uint64]string // by address
 	}

@@ -140,6 +140,11 @@ func AsComplex(value types.Value) (complex128, bool) {
 // TypeName implements types.Value.
 func (v Complex) TypeName() string { return v.name }
 
+// DType is how the number is stored.
+func (v Complex) DType() types.DType {
+	return types.DType{Kind: types.KindComplex, Size: 2 * v.re.Type.Bytes}
+}
+
 // Format implements types.Value.
 func (v Complex) Format(line *types.Line) {
 	im := strings.TrimSuffix(v.im.String(), ".0") + "j"

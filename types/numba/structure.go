@@ -90,16 +90,6 @@ func (v record) Fields() []types.Field {
 	return v.fields(func(name string) string { return "[" + quote([]rune(name), false) + "]" })
 }
 
-// Lookup implements Keyed.
-func (v record) Lookup(key types.Value) (types.Value, bool) {
-	for i, m := range v.members {
-		if Equal(NewString([]rune(m.name), false), key) {
-			return v.member(int64(i)), true
-		}
-	}
-	return nil, false
-}
-
 // object is written as a call of its class, with keywords.
 type object struct {
 	placed
@@ -118,10 +108,6 @@ func (v object) Fields() []types.Field {
 }
 
 type namedTuple struct{ object }
-
-func (v namedTuple) Index(i int64) (types.Value, error) {
-	return ItemOf(list{v.name, int64(len(v.members)), v.member}, i)
-}
 
 // instanceType is a jitclass or a StructRef.
 type instanceType struct {

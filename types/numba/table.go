@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/ndarray"
 )
 
 const (
@@ -26,7 +27,7 @@ type table struct {
 const markSpacing = 256
 
 func (t *table) check() error {
-	if _, ok := product([]int64{t.entries}, int64(t.stride)); !ok || t.used < 0 || t.used > t.entries || t.stride < hashSize {
+	if _, ok := ndarray.Product([]int64{t.entries}, int64(t.stride)); !ok || t.used < 0 || t.used > t.entries || t.stride < hashSize {
 		return fmt.Errorf("not a valid hash table: %d of %d entries are in use", t.used, t.entries)
 	}
 	return nil

@@ -138,16 +138,6 @@ func (v text) Item(i int64) types.Value {
 	return v
 }
 
-func (v text) Index(i int64) (types.Value, error) {
-	if i < -v.length || i >= v.length {
-		return nil, fmt.Errorf("IndexError: index %d is out of range for a string of length %d", i, v.length)
-	}
-	if i < 0 {
-		i += v.length
-	}
-	return v.Item(i), nil
-}
-
 func writeQuoted(line *types.Line, characters []rune, isBytes bool) {
 	opening, mark := quotes(characters, isBytes)
 	line.Run(opening, string(mark), int64(len(characters)), func(i int64) { line.Text(escape(characters[i], mark, isBytes)) })

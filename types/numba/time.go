@@ -40,8 +40,11 @@ func (t timeType) At(mem types.Memory, addr uint64) types.Value {
 			return types.Unavailablef(t, "%d %s from 1970 is not a date", count, unitNames[t.unit])
 		}
 	}
-	return types.Text{Type: t.Label, Text: text}
+	return moment{types.Text{Type: t.Label, Text: text}}
 }
+
+// moment is a date or a span of time.
+type moment struct{ types.Text }
 
 func formatDatetime(count int64, unit string) (string, bool) {
 	switch unit {

@@ -94,7 +94,8 @@ def info(array):
 def children(value):
     if isinstance(value, np.ndarray):
         items = {f"[{i}]": tree(item) for i, item in enumerate(value)} if value.ndim else {"[()]": tree(value[()])}
-        return {**items, "[info]": info(value)}
+        stats = {"[stats]": {"heading": True, "closed": True}} if value.dtype.kind in "biufc" else {}
+        return {**items, "[info]": info(value), **stats}
     if isinstance(value, np.void):
         return {name: tree(value[name]) for name in value.dtype.names}
     if isinstance(value, (range, slice)):

@@ -27,7 +27,7 @@ func Evaluate(_ types.Task, text string, variables []types.Field) (expr.Result, 
 		p.err = tokens.Unexpected()
 	}
 	if p.err != nil {
-		return expr.Result{}, p.err
+		return expr.Result{Members: ownWords}, p.err
 	}
 	value, err := root()
 	path := strings.TrimSpace(text)
@@ -36,7 +36,11 @@ func Evaluate(_ types.Task, text string, variables []types.Field) (expr.Result, 
 	}) {
 		path = "(" + path + ")"
 	}
-	return expr.Result{Value: value, Path: path, ConvertFor: func(target types.Value) (types.Value, error) { return convertFor(target, value) }}, err
+	return expr.Result{
+		Value: value, Path: path,
+		ConvertFor: func(target types.Value) (types.Value, error) { return convertFor(target, value) },
+		Members:    func(operator string) []expr.Word { return membersOf(value, operator) },
+	}, err
 }
 
 // bareList is (1, 2, 3). It has no type until it is assigned: it is how a vector is shown.

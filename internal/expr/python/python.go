@@ -1,152 +1,172 @@
-// Package python evaluates Python expressions in Numba frames: names, attributes, indexes, and operators on scalars.
+// Package python evaluates Python expressions in Numba frames, with the semantics of NumPy 2.
+//
+// Literals, and variables of type bool, int64, float64 and complex128, are Python's own numbers:
+// integers never wrap, and division by zero is an error. Array elements and narrower variables are
+// NumPy's scalars. Arrays are lazy: only a reduction, a mask or a shown row reads one.
 package python
 
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/dap-numba/dap-numba/internal/expr"
+	"github.com/dap-numba/dap-numba/internal/expr/python/syntax"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/numba"
+	"github.com/dap-numba/dap-numba/types/stats"
 )
 
 // Evaluate is an expr.Language.
-func Evaluate(_ types.Task, text string, variables []types.Field) (expr.Result, error) {
-	tokens, err := expr.Scan(text)
+func Evaluate(task types.Task, text string, variables []types.Field) (expr.Result, error) {
+	root, err := syntax.Parse(text)
+	if err != nil {
+		return expr.Result{Members: ownWords}, err
+	}
+	e := &evaluator{Scanner: &stats.Scanner{Task: task}, variables: variables}
+	value, err := e.evaluate(root)
 	if err != nil {
 		return expr.Result{}, err
 	}
-	value, isTuple, err := evaluator{tokens, variables}.list("")
 	path := strings.TrimSpace(text)
-	if isTuple {
+	switch root.(type) {
+	case syntax.Name, syntax.Attribute, syntax.Subscript, syntax.Call, syntax.String, syntax.List:
+	default:
 		path = "(" + path + ")"
 	}
-	return expr.Result{Value: value, Path: path}, err
+	value = plain(value)
+	return expr.Result{Value: value, Path: path, Members: func(operator string) []expr.Word { return membersOf(value, operator) }}, nil
 }
 
 type evaluator struct {
-	*expr.Tokens
+	*stats.Scanner
 	variables []types.Field
+	nesting   int // of the lists that are being made into an array
 }
 
-// list reads up to a closing bracket, or to the end if that is "". A comma makes it a tuple.
-func (e evaluator) list(closing string) (value types.Value, isTuple bool, err error) {
-	var items []types.Value
-	for len(items) == 0 || e.Next.Text != closing {
-		if value, err = e.expression(); err != nil {
-			return nil, false, err
+// evaluate may give an unavailable value, which is a result but cannot be an operand.
+func (e *evaluator) evaluate(node syntax.Node) (types.Value, error) {
+	switch node := node.(type) {
+	case syntax.Int:
+		return newInt(node.Value)
+	case syntax.Float:
+		if node.Imaginary {
+			return numba.NewComplex(complex(0, node.Value)), nil
 		}
-		if items = append(items, value); !e.Accept(",") {
-			break
+		return newFloat(node.Value), nil
+	case syntax.String:
+		return numba.NewString(node.Characters, node.IsBytes), nil
+	case syntax.Ellipsis:
+		return ellipsis, nil
+	case syntax.Tuple:
+		return e.sequence(node.Items, true)
+	case syntax.List:
+		return e.sequence(node.Items, false)
+	case syntax.Name:
+		return e.named(node.Name)
+	case syntax.Attribute:
+		return e.attribute(node)
+	case syntax.Subscript:
+		return e.subscript(node)
+	case syntax.Slice:
+		return e.slice(node)
+	case syntax.Call:
+		return e.call(node)
+	case syntax.Unary:
+		return e.unary(node)
+	case syntax.Binary:
+		return e.binary(node)
+	case syntax.Logical:
+		return e.logical(node)
+	case syntax.Comparison:
+		return e.comparison(node)
+	case syntax.Conditional:
+		return e.conditional(node)
+	}
+	return nil, errors.New("SyntaxError: invalid syntax")
+}
+
+func (e *evaluator) operand(node syntax.Node) (types.Value, error) {
+	value, err := e.evaluate(node)
+	if err != nil {
+		return nil, err
+	}
+	return value, expr.Available(value)
+}
+
+func (e *evaluator) operands(nodes ...syntax.Node) (values []types.Value, err error) {
+	values = make([]types.Value, len(nodes))
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		values[i], err = e.operand(nodes[i])
+	}
+	return values, err
+}
+
+func (e *evaluator) sequence(nodes []syntax.Node, isTuple bool) (types.Value, error) {
+	items := make([]types.Value, len(nodes))
+	for i, node := range nodes {
+		item, err := e.evaluate(node)
+		if err != nil {
+			return nil, err
 		}
-		isTuple = true
+		items[i] = plain(item)
 	}
-	if e.Next.Text != closing {
-		return nil, false, e.Unexpected()
-	}
-	e.Take()
-	if isTuple {
-		value = numba.NewTuple(items)
-	}
-	return value, isTuple, nil
+	return newSequence(items, isTuple), nil
 }
 
-func (e evaluator) primary() (types.Value, error) {
-	value, err := e.atom()
-	for err == nil {
-		switch {
-		case e.Accept("."):
-			value, err = e.attribute(value)
-		case e.Accept("["):
-			value, err = e.subscript(value)
-		default:
-			return value, nil
-		}
-	}
-	return nil, err
+func newSequence(items []types.Value, isTuple bool) types.Value {
+	return numba.NewList(int64(len(items)), func(i int64) types.Value { return items[i] }, isTuple)
 }
 
-// identifier normalises a name as Python's parser does.
-func (e evaluator) identifier() string { return norm.NFKC.String(e.Take().Text) }
-
-// constants come after the program's own names. nan and inf are how those values are shown.
-var constants = map[string]types.Value{
-	"True": numba.NewBool(true), "False": numba.NewBool(false), "None": numba.None,
-	"nan": types.NewFloat("float64", math.NaN()), "inf": types.NewFloat("float64", math.Inf(1)),
-}
-
-func (e evaluator) atom() (types.Value, error) {
-	switch {
-	case e.Next.Kind == expr.Name:
-		return e.named(e.identifier())
-	case e.Next.Kind == expr.Number:
-		return number(e.Take().Text)
-	case e.Next.Kind == expr.String:
-		return unquote(e.Take().Text, false)
-	case e.Accept("("):
-		if e.Accept(")") {
-			return numba.NewTuple(nil), nil
-		}
-		value, _, err := e.list(")")
-		return value, err
-	}
-	return nil, e.Unexpected()
-}
-
-func (e evaluator) named(name string) (types.Value, error) {
-	if name == "b" && e.Next.Kind == expr.String {
-		return unquote(e.Take().Text, true)
-	}
+// named looks among the program's names first.
+func (e *evaluator) named(name string) (types.Value, error) {
 	if value, ok := types.Lookup(e.variables, name); ok {
 		return value, nil
 	}
-	if value, ok := constants[name]; ok {
+	if value, ok := builtins()[name]; ok {
 		return value, nil
-	}
-	if name == "list" && e.Accept("(") {
-		return e.listCall()
-	}
-	// A module's attribute is a variable with a dotted name.
-	if ahead := (evaluator{new(*e.Tokens), nil}); ahead.Accept(".") {
-		if value, ok := types.Lookup(e.variables, name+"."+ahead.identifier()); ok {
-			*e.Tokens = *ahead.Tokens
-			return value, nil
-		}
-	}
-	if e.Next.Text == "(" {
-		return nil, errors.New("an expression cannot call a function")
 	}
 	return nil, fmt.Errorf("NameError: name '%s' is not defined", name)
 }
 
-func (e evaluator) listCall() (types.Value, error) {
-	argument, _, err := e.list(")")
+func truth(value types.Value) (bool, error) {
+	value = plain(value)
+	if holds, known, err := numba.Truth(value); known {
+		return holds, err
+	}
+	if array, ok := value.(numba.Array); ok {
+		value = array.First()
+	}
+	if err := expr.Available(value); err != nil {
+		return false, err
+	}
+	return false, fmt.Errorf("TypeError: the truth of a '%s' object cannot be told here", classOf(value))
+}
+
+func (e *evaluator) logical(node syntax.Logical) (types.Value, error) {
+	last := len(node.Operands) - 1
+	for _, operand := range node.Operands[:last] {
+		value, err := e.operand(operand)
+		if err != nil {
+			return nil, err
+		}
+		if holds, err := truth(value); err != nil || holds == node.IsOr {
+			return value, err
+		}
+	}
+	return e.evaluate(node.Operands[last])
+}
+
+func (e *evaluator) conditional(node syntax.Conditional) (types.Value, error) {
+	condition, err := e.operand(node.If)
 	if err != nil {
 		return nil, err
 	}
-	if items, ok := numba.ListOf(argument); ok {
-		return items, nil
-	}
-	return nil, fmt.Errorf("TypeError: %s cannot be listed", argument.TypeName())
-}
-
-func (e evaluator) attribute(owner types.Value) (types.Value, error) {
-	if e.Next.Kind != expr.Name {
-		return nil, e.Unexpected()
-	}
-	if err := expr.Available(owner); err != nil {
+	switch holds, err := truth(condition); {
+	case err != nil:
 		return nil, err
+	case holds:
+		return e.evaluate(node.Then)
 	}
-	name := e.identifier()
-	if view, ok := numba.View(owner, name); ok && e.Accept("(") {
-		return view, e.Expect(")")
-	}
-	if value, ok := types.Member(owner, name); ok {
-		return value, nil
-	}
-	return nil, fmt.Errorf("AttributeError: no attribute '%s' can be read from %s", name, owner.TypeName())
+	return e.evaluate(node.Else)
 }
