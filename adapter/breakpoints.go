@@ -18,6 +18,7 @@ func breakpointFamily() family {
 		},
 		func(c *dap.Capabilities) {
 			c.SupportsFunctionBreakpoints, c.SupportsConditionalBreakpoints = true, true
+			c.SupportsHitConditionalBreakpoints, c.SupportsLogPoints = true, true
 		},
 	}
 }
@@ -39,7 +40,8 @@ func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, er
 	requests := make([]engine.Request, len(wanted))
 	for i, b := range wanted {
 		requests[i] = engine.Request{
-			Source: source, Line: s.client.lineFromClient(b.Line), Condition: strings.TrimSpace(b.Condition), Refusal: refuseExtras(b.HitCondition, b.LogMessage),
+			Source: source, Line: s.client.lineFromClient(b.Line), Condition: strings.TrimSpace(b.Condition),
+			HitCondition: strings.TrimSpace(b.HitCondition), LogMessage: b.LogMessage,
 		}
 	}
 	return s.replaceBreakpoints(source, requests), nil
@@ -48,20 +50,12 @@ func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, er
 func (s *session) setFunctionBreakpoints(arguments dap.SetFunctionBreakpointsArguments) (any, error) {
 	requests := make([]engine.Request, len(arguments.Breakpoints))
 	for i, b := range arguments.Breakpoints {
-		requests[i] = engine.Request{Function: strings.TrimSpace(b.Name), Condition: strings.TrimSpace(b.Condition), Refusal: refuseExtras(b.HitCondition)}
+		requests[i] = engine.Request{Function: strings.TrimSpace(b.Name), Condition: strings.TrimSpace(b.Condition), HitCondition: strings.TrimSpace(b.HitCondition)}
 		if requests[i].Function == "" {
 			requests[i].Refusal = "A function breakpoint needs a name."
 		}
 	}
 	return s.replaceBreakpoints("", requests), nil
-}
-
-// refuseExtras is for clients that send what we do not advertise. To stop regardless would mislead.
-func refuseExtras(extras ...string) string {
-	if strings.TrimSpace(strings.Join(extras, "")) == "" {
-		return ""
-	}
-	return "Hit counts and log messages are not supported."
 }
 
 func (s *session) replaceBreakpoints(source string, requests []engine.Request) dapio.Breakpoints {
@@ -82,6 +76,7 @@ func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
 		}
 	}
 	switch {
+	case b.Data != nil && b.Status.Bound:
 	case b.Status.Failed:
 		described.Reason = "failed"
 	case !b.Status.Bound:

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/google/go-dap"
 
@@ -26,7 +27,7 @@ type family struct {
 }
 
 func families() []family {
-	return []family{lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(), variableFamily(), assignmentFamily(), arrayFamily()}
+	return []family{lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(), variableFamily(), assignmentFamily(), arrayFamily(), dataFamily(), machineFamily()}
 }
 
 var commands = map[string]command{}
@@ -78,16 +79,13 @@ var errCancelled = errors.New("cancelled")
 
 // dispatch returns once a request is answered, or its handler has stepped aside.
 func (s *session) dispatch(next incoming) {
-	go func() {
-		s.serve(next)
-		s.turns.over <- struct{}{}
-	}()
-	<-s.turns.over
+	s.takeTurn(func() { s.serve(next) })
 }
 
 func (s *session) serve(next incoming) {
 	defer next.done()
-	if next.malformed == nil && next.Type == "response" { // we send no requests
+	if next.malformed == nil && next.Type == "response" {
+		s.deliver(next.reply)
 		return
 	}
 	s.held, s.task = []func(){}, &task{s, next}
@@ -103,7 +101,7 @@ func (s *session) serve(next incoming) {
 	if err != nil {
 		message = err.Error()
 		// A failed launch has no other place in an editor; the rest are shown where they were asked for.
-		body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: message, ShowUser: next.Command == "launch"}}
+		body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: message, ShowUser: slices.Contains([]string{"launch", "attach", "restart"}, next.Command)}}
 	}
 	_ = s.out.Respond(next.Request.Request, body, message) // a client that is gone also ends the input
 	held := s.held

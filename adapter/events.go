@@ -17,6 +17,9 @@ func (l listener) Stopped(stop engine.Stop) {
 	l.flushRelays()
 	l.stop.Stop = stop
 	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: stop.Thread, AllThreadsStopped: true, HitBreakpointIds: stop.Breakpoints}
+	if body.Description = stop.Description; stop.Description != "" {
+		l.Notice(stop.Description + ".")
+	}
 	if stop.Exception != nil {
 		body.Text, body.Description = stop.Exception.Class, headline(stop.Exception)
 	}
@@ -37,6 +40,11 @@ func (l listener) ThreadChanged(id int, started bool) {
 
 func (l listener) Notice(text string) {
 	l.send("output", dap.OutputEventBody{Category: "console", Output: text + "\n"})
+}
+
+func (l listener) Logged(text string) {
+	l.flushRelays()
+	l.Notice(text)
 }
 
 func (l listener) Ended(exit *backend.Exit) {

@@ -24,6 +24,7 @@ func exceptionFamily() family {
 var exceptionFilters = []dap.ExceptionBreakpointsFilter{
 	{Filter: "raised", Label: "Raised Exceptions", Description: "Stop wherever compiled code raises an exception."},
 	{Filter: "uncaught", Label: "Uncaught Exceptions", Description: "Stop where an exception is raised that will leave compiled code.", Default: true},
+	{Filter: "nan", Label: "NaN", Description: "Stop where Numba code first stores a NaN in a local or an array element."},
 }
 
 func (s *session) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsArguments) (any, error) {
@@ -32,7 +33,7 @@ func (s *session) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsA
 		names = append(names, option.FilterId)
 	}
 	s.engine.SetExceptionFilters(engine.ExceptionFilters{
-		Uncaught: slices.Contains(names, "uncaught"), Raised: slices.Contains(names, "raised"),
+		Uncaught: slices.Contains(names, "uncaught"), Raised: slices.Contains(names, "raised"), NaN: slices.Contains(names, "nan"),
 	})
 	// An editor may remember another debugger's filters, so one that we lack fails alone.
 	outcomes := make([]dap.Breakpoint, len(names))

@@ -15,7 +15,7 @@ func executionFamily() family {
 			"stepOut":  stepCommand(engine.StepOut),
 			"pause":    handler(started, func(s *session, _ dap.PauseArguments) (any, error) { return nil, s.engine.Pause() }),
 		},
-		func(*dap.Capabilities) {},
+		func(c *dap.Capabilities) { c.SupportsSteppingGranularity = true },
 	}
 }
 
@@ -31,7 +31,12 @@ func (s *session) continueAll(dap.ContinueArguments) (any, error) {
 
 func stepCommand(kind engine.StepKind) command {
 	return handler(stopped, func(s *session, arguments dap.NextArguments) (any, error) {
-		if err := s.engine.Step(arguments.ThreadId, kind); err != nil {
+		step := s.engine.Step
+		if arguments.Granularity == "instruction" && kind != engine.StepOut {
+			step = s.engine.StepInstruction
+		}
+		s.stop.scans.end()
+		if err := step(arguments.ThreadId, kind); err != nil {
 			return nil, err
 		}
 		s.resume()

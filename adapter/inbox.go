@@ -18,8 +18,9 @@ import (
 // incoming is a request on its way to a handler.
 type incoming struct {
 	dapio.Request[json.RawMessage]
-	ctx  context.Context // ends if the request is cancelled
-	done func()
+	reply                 // if it is a response to a request of ours
+	ctx   context.Context // ends if the request is cancelled
+	done  func()
 	// malformed, if set, is the answer.
 	malformed error
 }
@@ -59,6 +60,8 @@ func (box *inbox) admit(ctx context.Context, data []byte, refusal error) incomin
 	if refusal == nil {
 		if err := json.Unmarshal(data, &next.Request); err != nil {
 			next.malformed = fmt.Errorf("the message is not a valid request: %w", explainJSON(err))
+		} else if next.Type == "response" {
+			_ = json.Unmarshal(data, &next.reply) // one that makes no sense is a failure
 		}
 	}
 	var target dap.CancelArguments

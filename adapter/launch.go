@@ -3,11 +3,11 @@ package adapter
 import (
 	"encoding/json"
 	"errors"
-	"os"
 
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/backend/core"
 	"github.com/dap-numba/dap-numba/internal/backend/delve"
 	"github.com/dap-numba/dap-numba/internal/backend/untraced"
 	"github.com/dap-numba/dap-numba/internal/engine"
@@ -17,80 +17,102 @@ import (
 	"github.com/dap-numba/dap-numba/internal/opencl"
 )
 
-func (s *session) launch(raw json.RawMessage) (any, error) {
-	if s.plan != nil {
-		return nil, errors.New("a session can launch only one program")
+// start is a launch or an attach. The program runs once the client has configured the session too.
+func (s *session) start(raw json.RawMessage, attaching bool) error {
+	if s.plan != nil || s.starting {
+		return errors.New("a session can debug only one program")
 	}
-	arguments, warnings, err := launch.Parse(raw)
+	s.starting = true
+	defer func() { s.starting = false }()
+	arguments, warnings, err := launch.Parse(raw, attaching)
 	for _, warning := range warnings {
 		listener{s}.Notice(warning)
 	}
+	if err == nil {
+		s.plan, err = s.planFor(arguments)
+	}
+	if err == nil {
+		err = s.begin()
+	}
 	if err != nil {
-		return nil, err
+		err = errors.Join(err, s.release(false))
+		s.plan = nil
+		return err
 	}
-	plan, err := launch.NewPlan(arguments)
-	if err != nil {
-		return nil, err
+	s.arguments, s.attaching = raw, attaching
+	event := dap.ProcessEventBody{Name: s.plan.Name(), SystemProcessId: s.pid, IsLocalProcess: s.plan.CoreFile == "", StartMethod: "launch"}
+	if attaching {
+		event.StartMethod = "attach"
 	}
-	c := &native.Runtime{}
-	runtimes, launcher := []engine.Runtime{opencl.NewRuntime(c), &numba.Runtime{}, c}, delve.Launch
-	if plan.NoDebug {
-		runtimes, launcher = nil, untraced.Launch
-	}
-	pid, err := s.engine.Launch(plan, runtimes, s.withStreams(launcher))
-	if err != nil {
-		return nil, errors.Join(err, s.closeRelays(), plan.Close())
-	}
-	s.plan, s.pid = plan, pid
-	s.send("process", dap.ProcessEventBody{Name: plan.Name(), SystemProcessId: pid, IsLocalProcess: true, StartMethod: "launch"})
+	s.send("process", event)
 	s.startWhenReady()
-	return nil, nil
+	return nil
 }
 
-// withStreams keeps the program away from our own standard streams, which carry the protocol.
-func (s *session) withStreams(launcher backend.Launcher) backend.Launcher {
-	return func(command backend.Command) (process backend.Process, err error) {
-		command.Stdin, command.SharesTerminal = s.options.Stdin, s.options.Stdin != nil
-		if command.Stdin == nil {
-			if command.Stdin, err = os.Open(os.DevNull); err != nil {
-				return nil, err
-			}
-			defer func() { _ = command.Stdin.Close() }()
-		}
-		if command.Stdout, err = s.outputFor("stdout", s.options.Stdout); err != nil {
+func (s *session) planFor(arguments launch.Arguments) (*launch.Plan, error) {
+	if arguments.IsAttach() {
+		return launch.NewAttachPlan(arguments)
+	}
+	if arguments.InTerminal() {
+		if err := s.openTerminal(arguments); err != nil {
 			return nil, err
 		}
-		if command.Stderr, err = s.outputFor("stderr", s.options.Stderr); err != nil {
-			return nil, err
+	}
+	if s.terminal != nil {
+		return launch.NewPlanIn(arguments, s.terminal.Environment)
+	}
+	return launch.NewPlan(arguments)
+}
+
+// begin makes the process ours, and leaves it stopped.
+func (s *session) begin() (err error) {
+	c := &native.Runtime{}
+	s.python = numba.NewRuntime(c)
+	runtimes := []engine.Runtime{opencl.NewRuntime(c), s.python, c}
+	if s.plan.NoDebug {
+		runtimes = nil
+	}
+	if s.pid, err = s.engine.Launch(s.plan, runtimes, s.launcher()); err != nil {
+		return err
+	}
+	s.python.Begin(s.pid)
+	s.followChildren()
+	return nil
+}
+
+func (s *session) launcher() backend.Launcher {
+	switch plan := s.plan; {
+	case plan.CoreFile != "":
+		return func(backend.Command) (backend.Process, error) { return core.Open(plan.CoreFile, plan.Dir) }
+	case plan.IsAttach():
+		return func(backend.Command) (backend.Process, error) {
+			defer s.showProgress("Attaching")() // Delve reads all of Python's debug information
+			return delve.Attach(int(plan.ProcessID))
 		}
-		return launcher(command)
+	case s.terminal != nil && plan.NoDebug:
+		return s.terminal.Launcher(nil)
+	case s.terminal != nil:
+		return s.terminal.Launcher(delve.Attach)
+	case plan.NoDebug:
+		return s.withStreams(untraced.Launch)
 	}
+	return s.withStreams(delve.Launch)
 }
 
-func (s *session) outputFor(category string, given *os.File) (*os.File, error) {
-	if given != nil {
-		return given, nil
+func (s *session) showProgress(title string) (end func()) {
+	if !s.client.showsProgress {
+		return func() {}
 	}
-	relay, err := launch.NewRelay(func(text string) {
-		_ = s.out.Event("output", dap.OutputEventBody{Category: category, Output: text}) // as in send
-	})
-	if err != nil {
-		return nil, err
-	}
-	s.relays = append(s.relays, relay)
-	return relay.Input, nil
+	_ = s.out.Event("progressStart", dap.ProgressStartEventBody{ProgressId: title, Title: title}) // as in send
+	return func() { _ = s.out.Event("progressEnd", dap.ProgressEndEventBody{ProgressId: title}) }
 }
 
-func (s *session) flushRelays() {
-	for _, relay := range s.relays {
-		relay.Flush()
+func (s *session) run() {
+	if s.engine.State() != engine.Launched {
+		return
 	}
-}
-
-func (s *session) closeRelays() (err error) {
-	for _, relay := range s.relays {
-		err = errors.Join(err, relay.Close())
+	s.engine.Start()
+	if err := s.plan.Release(); err != nil {
+		listener{s}.Notice("The program is waiting for a debugger, and cannot be told to go on: " + err.Error())
 	}
-	s.relays = nil
-	return err
 }

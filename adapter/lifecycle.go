@@ -14,7 +14,9 @@ func lifecycleFamily() family {
 	return family{
 		map[string]command{
 			"initialize":        handler(anyTime, (*session).initialize),
-			"launch":            {initialized, (*session).launch},
+			"launch":            {initialized, func(s *session, raw json.RawMessage) (any, error) { return nil, s.start(raw, false) }},
+			"attach":            {initialized, func(s *session, raw json.RawMessage) (any, error) { return nil, s.start(raw, true) }},
+			"restart":           handler(initialized, (*session).restart),
 			"configurationDone": handler(initialized, (*session).configurationDone),
 			"terminate":         handler(initialized, (*session).terminate),
 			"disconnect":        handler(anyTime, (*session).disconnect),
@@ -23,6 +25,7 @@ func lifecycleFamily() family {
 		},
 		func(c *dap.Capabilities) {
 			c.SupportsConfigurationDoneRequest, c.SupportsTerminateRequest, c.SupportsCancelRequest = true, true, true
+			c.SupportsRestartRequest, c.SupportTerminateDebuggee = true, true
 		},
 	}
 }
@@ -53,7 +56,7 @@ func (s *session) configurationDone(struct{}) (any, error) {
 // startWhenReady lets launch and configurationDone come in either order.
 func (s *session) startWhenReady() {
 	if s.configured && s.engine.State() == engine.Launched {
-		s.afterResponse(s.engine.Start)
+		s.afterResponse(s.run)
 	}
 }
 
@@ -66,7 +69,33 @@ func (s *session) terminate(dap.TerminateArguments) (any, error) {
 	return nil, nil
 }
 
-func (s *session) disconnect(dap.DisconnectArguments) (any, error) {
+// restart keeps the breakpoints. An attached program is left running, and attached to again.
+func (s *session) restart(given struct{ Arguments json.RawMessage }) (any, error) {
+	if s.arguments == nil || s.starting {
+		return nil, errors.New("the program has not started")
+	}
+	if len(given.Arguments) > 0 && string(given.Arguments) != "null" {
+		s.arguments = given.Arguments
+	}
+	if s.isStopped() {
+		s.send("continued", dap.ContinuedEventBody{ThreadId: s.pid, AllThreadsContinued: true})
+	}
+	err := s.release(false)
+	s.plan = nil
+	s.data.clear()
+	s.engine.Reset()
+	if err == nil {
+		err = s.start(s.arguments, s.attaching)
+	}
+	if err != nil {
+		s.send("terminated", nil)
+	}
+	return nil, err
+}
+
+func (s *session) isStopped() bool { return s.engine.State() == engine.Stopped }
+
+func (s *session) disconnect(arguments dap.DisconnectArguments) (any, error) {
 	s.disconnected = true
-	return nil, s.release()
+	return nil, s.release(arguments.TerminateDebuggee)
 }

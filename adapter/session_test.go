@@ -19,8 +19,8 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/signal.loop")) }
 
-// peer is the other end of a session in this process, where the race detector can watch it.
-type peer struct {
+// partner is the other end of a session in this process, where the race detector can watch it.
+type partner struct {
 	*testing.T
 	input  *io.PipeWriter
 	reader *dapio.Reader
@@ -28,11 +28,11 @@ type peer struct {
 	cancel context.CancelFunc
 }
 
-func connect(t *testing.T) *peer {
+func connect(t *testing.T) *partner {
 	requests, input := io.Pipe()
 	replies, output := io.Pipe()
 	ctx, cancel := context.WithCancel(t.Context())
-	p := &peer{t, input, dapio.NewReader(replies), make(chan error, 1), cancel}
+	p := &partner{t, input, dapio.NewReader(replies), make(chan error, 1), cancel}
 	go func() {
 		p.ended <- errors.Join(Serve(ctx, requests, output, Options{}), output.Close(), requests.Close())
 	}()
@@ -41,18 +41,18 @@ func connect(t *testing.T) *peer {
 	return p
 }
 
-func (p *peer) send(message string) {
+func (p *partner) send(message string) {
 	if _, err := fmt.Fprintf(p.input, "Content-Length: %d\r\n\r\n%s", len(message), message); err != nil {
 		p.Fatal(err)
 	}
 }
 
-func (p *peer) request(seq int, command, arguments string) {
+func (p *partner) request(seq int, command, arguments string) {
 	p.send(fmt.Sprintf(`{"seq":%d,"type":"request","command":%q,"arguments":%s}`, seq, command, arguments))
 }
 
 // await reads up to an event with a name, or to the response to a command.
-func (p *peer) await(name string) (last client.Message, output string) {
+func (p *partner) await(name string) (last client.Message, output string) {
 	for {
 		data, err := p.reader.Read()
 		last = client.Message{}
@@ -67,7 +67,7 @@ func (p *peer) await(name string) (last client.Message, output string) {
 	}
 }
 
-func (p *peer) launch(script string) (pid int) {
+func (p *partner) launch(script string) (pid int) {
 	p.request(2, "launch", fmt.Sprintf(`{"program":"/bin/sh","args":["-c",%q]}`, script))
 	p.request(3, "configurationDone", "null")
 	var body struct{ SystemProcessID int }
@@ -113,10 +113,10 @@ func TestTheSessionOutlivesMalformedMessages(t *testing.T) {
 }
 
 func TestNothingOutlivesTheSession(t *testing.T) {
-	for name, end := range map[string]func(*peer){
-		"disconnect":     func(p *peer) { p.request(9, "disconnect", "{}") },
-		"a closed input": func(p *peer) { _ = p.input.Close() },
-		"a signal":       func(p *peer) { p.cancel() },
+	for name, end := range map[string]func(*partner){
+		"disconnect":     func(p *partner) { p.request(9, "disconnect", "{}") },
+		"a closed input": func(p *partner) { _ = p.input.Close() },
+		"a signal":       func(p *partner) { p.cancel() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			temporary := t.TempDir()

@@ -83,6 +83,9 @@ func (s *session) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 	for level := arguments.StartFrame; level < len(stack) && len(frames) < wanted; level++ {
 		frame := stack[level]
 		described := dap.StackFrame{Id: s.stop.frames.add(frameKey{arguments.ThreadId, level}, frame), Name: frame.Name}
+		if frame.Machine != nil {
+			described.InstructionPointerReference = addressText(frame.Machine.PC())
+		}
 		if frame.File == "" || frame.Library {
 			described.PresentationHint = "subtle"
 		}
@@ -121,7 +124,7 @@ func (s *session) scopes(arguments dap.ScopesArguments) (any, error) {
 		}
 		scopes[0].PresentationHint = "locals"
 	}
-	if files, found := hdf5.OpenIn(s.pid); found {
+	if files, found := hdf5.OpenIn(s.pid); found && s.plan.CoreFile == "" {
 		add(engine.Scope{Name: "HDF5 files (on disk)", Expensive: true}, files)
 	}
 	return dap.ScopesResponseBody{Scopes: scopes}, nil

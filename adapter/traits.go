@@ -11,17 +11,19 @@ import (
 
 // clientTraits is what the client said of itself.
 type clientTraits struct {
-	tree                   types.Client
-	firstLine, firstColumn int
-	usesURIs               bool
-	showsProgress          bool
+	tree                         types.Client
+	firstLine, firstColumn       int
+	usesURIs                     bool
+	hasTerminals, startsSessions bool
+	showsProgress                bool
 }
 
 func traitsOf(arguments dap.InitializeRequestArguments) clientTraits {
 	traits := clientTraits{
 		// nvim-dap calls itself "neovim".
-		tree:          types.Client{Pages: arguments.SupportsVariablePaging, SortsByName: arguments.ClientID == "neovim"},
-		usesURIs:      arguments.PathFormat == "uri",
+		tree:         types.Client{Pages: arguments.SupportsVariablePaging, SortsByName: arguments.ClientID == "neovim"},
+		usesURIs:     arguments.PathFormat == "uri",
+		hasTerminals: arguments.SupportsRunInTerminalRequest, startsSessions: arguments.SupportsStartDebuggingRequest,
 		showsProgress: arguments.SupportsProgressReporting,
 	}
 	if arguments.LinesStartAt1 {

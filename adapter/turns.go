@@ -19,6 +19,15 @@ type turns struct {
 	aside  int
 }
 
+// takeTurn returns once a handler has finished, or has stepped aside.
+func (s *session) takeTurn(handle func()) {
+	go func() {
+		handle()
+		s.turns.over <- struct{}{}
+	}()
+	<-s.turns.over
+}
+
 // aside lets other requests and halts be served during a wait, which must not touch the session.
 func (s *session) aside(wait func()) {
 	held, task := s.held, s.task
@@ -67,7 +76,7 @@ func (s *scans) end() {
 }
 
 func (t *task) Run(title string, work func(context.Context, func(float64)) error) error {
-	ctx, cancel := context.WithCancel(t.ctx)
+	ctx, cancel := context.WithCancel(t.incoming.ctx)
 	defer cancel()
 	var fraction atomic.Uint64
 	finished := make(chan error, 1)

@@ -49,3 +49,8 @@ func (v Vector) Index(i int64) (types.Value, error) {
 	}
 	return v.Lane(int(i)), nil
 }
+
+// Location implements types.Stored.
+func (v Vector) Location() (types.Type, types.Place) {
+	return v.Type, types.Place{Memory: v.Memory, Addr: v.Addr}
+}

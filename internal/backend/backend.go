@@ -5,6 +5,7 @@
 package backend
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"syscall"
@@ -30,10 +31,13 @@ type Launcher func(Command) (Process, error)
 
 // Process controls one process, whose threads all stop and run together.
 //
-// PID, Interrupt and Signal may be called at any time. The other methods must not overlap a call
-// of Continue or Step.
+// PID, Threads, Interrupt and Signal may be called at any time. The other methods must not overlap
+// a call of Continue or Step.
 type Process interface {
 	PID() int
+	// Threads gives the ids in ascending order.
+	Threads() []int
+	Image() (Image, error)
 
 	// Continue runs every thread until there is something to report. A thread that was last
 	// reported at a trap moves past it. When the process ends, the error is an *Exit.
@@ -45,24 +49,50 @@ type Process interface {
 	Signal(syscall.Signal) error
 
 	Registers(thread int) (Registers, error)
+	// Call makes a thread call a function when it resumes, and come back to where it stands.
+	Call(thread int, function uint64) error
 	// ReadMemory fills the whole buffer or fails. Traps are invisible to it.
 	ReadMemory(buf []byte, addr uint64) error
 	WriteMemory(data []byte, addr uint64) error
+	// Patch is a WriteMemory that Detach undoes.
+	Patch(data []byte, addr uint64) error
+	// AddCode puts machine code in new memory, within a short jump of an address unless that is 0.
+	// The code's length must not depend on where it goes.
+	AddCode(near uint64, code func(at uint64) []byte) (uint64, error)
 
 	// SetTrap and ClearTrap are idempotent. Child processes never inherit a trap.
 	SetTrap(addr uint64) error
 	ClearTrap(addr uint64) error
 
-	// These two need a thread that stands at a trap.
-	// AddCode puts machine code in new memory, and gives its address.
-	AddCode(code []byte) (uint64, error)
-	// WatchFaults makes a bad access, division or instruction a Hit, until the program changes the
-	// signal's handler. Continuing delivers the signal.
-	WatchFaults() error
+	// SetWatches replaces the watched memory. It fails, changing nothing, past the processor's limit.
+	SetWatches([]Watch) error
 
+	// Detach takes out every trap, watch and patch, and lets the process run on.
+	Detach() error
 	// Close kills the process if it still lives, and waits for it.
 	Close() error
 }
+
+// Image is the executable that a process runs.
+type Image struct {
+	Path string
+	// File opens it, even if it has since been replaced.
+	File string
+	// Dir opens the process's working directory.
+	Dir  string
+	Auxv map[uint64]uint64
+	// Stale names the files that are gone, or have changed, since a core was dumped.
+	Stale []string
+}
+
+// Watch is some memory, an access to which is a Hit.
+type Watch struct {
+	Addr, Size uint64
+	Reads      bool // as well as writes
+}
+
+// ErrTooManyWatches is the processor's limit.
+var ErrTooManyWatches = errors.New("the processor can watch only four aligned pieces of up to 8 bytes at a time")
 
 // Stop says why Continue returned. Several reasons can hold at once.
 type Stop struct {
@@ -70,6 +100,7 @@ type Stop struct {
 	Interrupted bool
 	// NewImage means that the process stands at the entry point of an executable, with its start-up
 	// libraries loaded. It comes first, and again after each exec, which removes every trap.
+	// After an attach it comes at once, wherever the process stands.
 	NewImage bool
 }
 
@@ -79,11 +110,16 @@ type Hit struct {
 	Addr   uint64
 	// Fault, if set, is why it stands there. Its registers are then those at the fault.
 	Fault *Fault
+	// Access, if set, means that it stands at no trap, but has just accessed the watched memory at Addr.
+	Access bool
 }
 
-// Fault is a signal that an instruction raised.
+// Fault is a SIGSEGV, SIGBUS, SIGFPE, SIGILL or SIGABRT that is about to be handled, or to end the
+// process. A handler that passes the signal on makes another. Continuing delivers the signal.
 type Fault struct {
 	Signal syscall.Signal
+	// Sent means that no instruction raised it.
+	Sent bool
 	// Addr is the address of a bad access, if the processor reported one.
 	Addr    uint64
 	HasAddr bool

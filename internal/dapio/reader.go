@@ -24,6 +24,9 @@ var ErrTooLarge = errors.New("a message is limited to 16 MiB")
 
 // Reader splits a stream into messages.
 type Reader struct {
+	// Strict ends the stream at any header that the protocol does not name, such as a web browser sends.
+	Strict bool
+
 	stream  *bufio.Reader
 	refused int64 // the length of a body that has yet to be skipped
 }
@@ -75,7 +78,7 @@ func (r *Reader) readHeader() (length int64, err error) {
 		}
 		started = true
 		name, value, isHeader := strings.Cut(line, ":")
-		if !isHeader {
+		if !isHeader || r.Strict && !strings.EqualFold(name, "Content-Length") && !strings.EqualFold(name, "Content-Type") {
 			return 0, fmt.Errorf("%.40q is not a Debug Adapter Protocol header", line)
 		}
 		if strings.EqualFold(name, "Content-Length") {

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -19,16 +18,27 @@ type Breakpoint struct {
 	Status Status
 
 	realPath string
-	sites    map[*symbols.Module][]Site
+	hits     int
+	// shown is a data breakpoint's value when it was last seen.
+	shown string
+	sites map[*symbols.Module][]Site
 }
 
-// Request is what the user asked for: a Function, or else a Line of a Source.
+// Request is what the user asked for: Data, a Function, or else a Line of a Source.
 type Request struct {
 	Source   string // as the client names it
 	Line     int
 	Function string
 	// Condition, if set, is an expression that must hold.
 	Condition string
+	// HitCondition, if set, picks among the times that it does, as in "5", ">= 5" or "% 5".
+	HitCondition string
+	// LogMessage, if set, is written in place of stopping, with each {expression} filled in.
+	LogMessage string
+	// Data, if set, makes it a data breakpoint.
+	Data *Datum
+	// Reads makes a data breakpoint stop at reads, as well as writes.
+	Reads bool
 	// Refusal, if set, is why the breakpoint must not bind.
 	Refusal string
 }
@@ -45,12 +55,14 @@ type Status struct {
 
 type breakpointTable struct {
 	all       []*Breakpoint
+	data      []*Breakpoint
+	dataStale bool
 	lastID    int
 	byAddress map[uint64][]*Breakpoint // nil when out of date
 }
 
 func (t *breakpointTable) has(id int) bool {
-	return slices.ContainsFunc(t.all, func(b *Breakpoint) bool { return b.ID == id })
+	return slices.ContainsFunc(slices.Concat(t.all, t.data), func(b *Breakpoint) bool { return b.ID == id })
 }
 
 func (t *breakpointTable) indexed() map[uint64][]*Breakpoint {
@@ -68,7 +80,6 @@ func (t *breakpointTable) indexed() map[uint64][]*Breakpoint {
 }
 
 func (t *breakpointTable) at(addr uint64) []*Breakpoint { return t.indexed()[addr] }
-func (t *breakpointTable) addresses() iter.Seq[uint64]  { return maps.Keys(t.indexed()) }
 
 // SetBreakpoints replaces the breakpoints of a source file or, if source is "", those on functions.
 // One that is asked for again keeps its id.
@@ -91,9 +102,7 @@ func (e *Engine) SetBreakpoints(source string, requests []Request) []*Breakpoint
 	}
 	table.all = append(table.all, set...)
 	e.rebind(set)
-	if e.state == Running {
-		e.process.Interrupt() // so that the traps are brought up to date
-	}
+	e.refreshTraps()
 	return set
 }
 
@@ -140,9 +149,11 @@ func (e *Engine) rebind(breakpoints []*Breakpoint) {
 
 // refusal says why a breakpoint can never bind, if that is plain without any code.
 func (e *Engine) refusal(b *Breakpoint) string {
-	switch {
-	case b.Refusal != "" || e.plan == nil:
-		return b.Refusal
+	switch refusal := b.flaw(); {
+	case refusal != "" || e.plan == nil:
+		return refusal
+	case e.plan.CoreFile != "":
+		return "A core file cannot run."
 	case e.plan.NoDebug:
 		return "The program runs without debugging (noDebug)."
 	case b.Source == "":

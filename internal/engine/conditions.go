@@ -1,6 +1,12 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
 	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -17,10 +23,52 @@ func (f Frame) Variables() (variables []types.Field) {
 	return variables
 }
 
-// holds evaluates a breakpoint's condition. One that cannot be evaluated holds, and the user is told why.
-func (e *Engine) holds(b *Breakpoint, top Frame) bool {
+// stopsFor counts a hit, and writes any message.
+func (e *Engine) stopsFor(b *Breakpoint, top Frame) bool {
+	holds, failed := e.holds(b, top)
+	if failed || !holds {
+		return failed
+	}
+	b.hits++
+	if picks, _ := parseHitCondition(b.HitCondition); !picks(b.hits) {
+		return false
+	}
+	if b.LogMessage != "" {
+		e.listener.Logged(fillIn(b.LogMessage, top))
+	}
+	return b.LogMessage == ""
+}
+
+// flaw says what is wrong with a request in itself.
+func (r Request) flaw() string {
+	if _, ok := parseHitCondition(r.HitCondition); !ok {
+		return fmt.Sprintf("A hit count is a number, alone or after one of == > >= < <= %%, not %.40q.", r.HitCondition)
+	}
+	return r.Refusal
+}
+
+var hitCondition = regexp.MustCompile(`^(==|>=|<=|>|<|%|)\s*(\d+)$`)
+
+// parseHitCondition follows debugpy, where a bare number picks that hit alone.
+func parseHitCondition(text string) (picks func(hit int) bool, ok bool) {
+	parts := hitCondition.FindStringSubmatch(cmp.Or(text, ">0"))
+	if parts == nil {
+		return nil, false
+	}
+	operator := cmp.Or(parts[1], "==")
+	n, err := strconv.Atoi(parts[2])
+	return func(hit int) bool {
+		if operator == "%" {
+			return hit%n == 0
+		}
+		return strings.Contains(operator, []string{"<", "=", ">"}[cmp.Compare(hit, n)+1])
+	}, err == nil && (n > 0 || operator != "%")
+}
+
+// holds evaluates a breakpoint's condition. If it cannot, the user is told why.
+func (e *Engine) holds(b *Breakpoint, top Frame) (holds, failed bool) {
 	if b.Condition == "" || top.Scopes == nil {
-		return true
+		return true, false
 	}
 	result, err := top.Language(types.Inline{}, b.Condition, top.Variables())
 	truth := true
@@ -30,5 +78,5 @@ func (e *Engine) holds(b *Breakpoint, top Frame) bool {
 	if err != nil {
 		e.noticef("The condition %q cannot be evaluated: %v", b.Condition, err)
 	}
-	return truth || err != nil
+	return truth, err != nil
 }

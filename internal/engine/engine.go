@@ -22,6 +22,8 @@ type Listener interface {
 	BreakpointChanged(*Breakpoint)
 	ThreadChanged(id int, started bool)
 	Notice(text string)
+	// Logged is a breakpoint's message.
+	Logged(text string)
 	// Ended is the last call. exit is nil if control of the program was lost.
 	Ended(exit *backend.Exit)
 }
@@ -56,17 +58,24 @@ type Engine struct {
 	filters     ExceptionFilters
 	unwindings  map[int]unwinding // by thread
 	traps       trapSet
+	guards      guardTable
+	gates       map[*symbols.Module]*gate
 	step        *step
+	reentry     uint64 // the address of the Successor's code, once it is in the process
+	// accessed holds the threads that stand just after an access to watched memory.
+	accessed map[int]bool
 	// queued holds the stops that other threads reached at the same halt.
 	queued      []Stop
-	lastFault   faultPlace
+	faults      map[int]faultPlace // the last of each thread
 	pauseWanted bool
 	terminating bool
 }
 
 // New makes an engine, which can take breakpoints before it has a program.
 func New(listener Listener) *Engine {
-	return &Engine{listener: listener, halts: make(chan Halt, 1), code: map[*symbols.Module]Code{}, unwindings: map[int]unwinding{}}
+	return &Engine{listener: listener, halts: make(chan Halt, 1), code: map[*symbols.Module]Code{}, unwindings: map[int]unwinding{},
+		accessed: map[int]bool{}, faults: map[int]faultPlace{},
+	}
 }
 
 // State gives the stage that the program is at.
@@ -89,7 +98,9 @@ func (e *Engine) Launch(plan *launch.Plan, runtimes []Runtime, start backend.Lau
 // Start lets a launched program run.
 func (e *Engine) Start() {
 	e.reviewBreakpoints()
-	if e.plan.StopOnEntry {
+	if e.plan.StopOnEntry && e.plan.IsAttach() && !e.plan.IsHeld() || e.plan.CoreFile != "" {
+		e.pauseWanted = true
+	} else if e.plan.StopOnEntry {
 		e.step = &step{kind: StepIn, reason: ReasonEntry}
 	}
 	e.refreshThreads()
@@ -128,6 +139,40 @@ func (e *Engine) Terminate() {
 	}
 }
 
+// Reset is for a restart, after Close or Detach. Only the breakpoints in code and the filters stay.
+func (e *Engine) Reset() {
+	e.setThreads(nil)
+	e.dropDataBreakpoints("The program was restarted.")
+	fresh := New(e.listener)
+	fresh.breakpoints.all, fresh.breakpoints.lastID, fresh.filters = e.breakpoints.all, e.breakpoints.lastID, e.filters
+	*e = *fresh
+	e.rebind(e.breakpoints.all)
+	for _, b := range e.breakpoints.all {
+		b.hits = 0
+		e.listener.BreakpointChanged(b)
+	}
+}
+
+// Detach lets the program run on by itself. The Listener hears nothing of it.
+func (e *Engine) Detach() error {
+	if e.process == nil {
+		return nil
+	}
+	if e.state == Running {
+		e.process.Interrupt()
+		<-e.halts
+	}
+	defer e.forgetProcess()
+	return e.process.Detach()
+}
+
+func (e *Engine) forgetProcess() {
+	if e.index != nil {
+		e.index.Close()
+	}
+	e.state, e.process, e.index = Ended, nil, nil
+}
+
 // Close kills the program. The Listener hears nothing of it.
 func (e *Engine) Close() error {
 	if e.process == nil {
@@ -137,12 +182,8 @@ func (e *Engine) Close() error {
 		_ = e.process.Signal(syscall.SIGKILL)
 		<-e.halts
 	}
-	if e.index != nil {
-		e.index.Close()
-	}
-	process := e.process
-	e.state, e.process, e.index = Ended, nil, nil
-	return process.Close()
+	defer e.forgetProcess()
+	return e.process.Close()
 }
 
 // runtimesThatAre gives the runtimes with an optional interface.

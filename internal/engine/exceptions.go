@@ -10,6 +10,8 @@ import (
 type ExceptionFilters struct {
 	// Uncaught stops one that is going to leave compiled code. Raised stops every one.
 	Uncaught, Raised bool
+	// NaN stops where one is first stored.
+	NaN bool
 }
 
 // Exception is an exception at the place where it is leaving a call, or is being caught.
@@ -26,11 +28,9 @@ type unwinding struct{ id, nextCFA uint64 }
 
 // SetExceptionFilters replaces the filters.
 func (e *Engine) SetExceptionFilters(filters ExceptionFilters) {
-	e.filters, e.traps.stale = filters, true
+	e.filters = filters
 	clear(e.unwindings)
-	if e.state == Running {
-		e.process.Interrupt() // so that the traps are brought up to date
-	}
+	e.refreshTraps()
 }
 
 func (e *Engine) exceptionTraps() iter.Seq[uint64] {

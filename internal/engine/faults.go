@@ -2,52 +2,101 @@ package engine
 
 import (
 	"fmt"
+	"regexp"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/types"
 )
 
-// faultException describes a fault in code that a runtime has claimed. Any other is left to its
-// handler: it may be one handler passing the signal to the next, or a library's own business.
+// faultPlace identifies a fault, to know it again when a handler passes it on or returns to it.
+type faultPlace struct {
+	signal syscall.Signal
+	pc, sp uint64
+}
+
+// searchedFrames is how far out a fault's handlers, and the user's code that caused it, are looked for.
+const searchedFrames = 256
+
+// faultException describes a crash, unless it has been reported already.
 func (e *Engine) faultException(hit backend.Hit) *Exception {
+	var place faultPlace
+	var user Frame
+	depth := 0
 	for frame := range e.frames(hit.Thread, false) {
-		if e.code[frame.Machine.Module] == nil {
-			return nil
-		}
-		if frame.File == "" {
-			continue
+		sp, _ := frame.Machine.Register(backend.RSP) // known in every frame
+		here := faultPlace{hit.Fault.Signal, frame.Machine.PC(), sp}
+		if depth == 0 {
+			place = here
 		}
 		// A handler that returns makes a bad access fail again. PoCL's steps over a division instead.
-		place := faultPlace{hit.Thread, frame.Machine.PC(), frame.Task}
-		if place == e.lastFault && hit.Fault.Signal != syscall.SIGFPE {
+		if here == e.faults[hit.Thread] && (here != place || here.signal != syscall.SIGFPE || e.code[frame.Machine.Module] == nil) {
 			return nil
 		}
-		e.lastFault = place
-		exception := &Exception{Class: unix.SignalName(hit.Fault.Signal), Message: describeFault(hit.Fault), Uncaught: true}
-		if frame.Task != "" {
-			exception.Message += ", in " + frame.Task
+		if user.Scopes == nil {
+			user = frame
 		}
-		return exception
+		if depth++; depth == searchedFrames {
+			break
+		}
 	}
-	return nil
+	e.faults[hit.Thread] = place
+	exception := &Exception{Class: unix.SignalName(hit.Fault.Signal), Message: describeFault(hit.Fault, place.sp, user), Uncaught: true}
+	if user.Task != "" {
+		exception.Message += ", in " + user.Task
+	}
+	return exception
 }
 
-type faultPlace struct {
-	thread int
-	pc     uint64
-	task   string
-}
-
-func describeFault(fault *backend.Fault) string {
+func describeFault(fault *backend.Fault, sp uint64, user Frame) string {
+	const largestFrame = 64 << 10
 	switch {
+	case fault.Signal == syscall.SIGABRT:
+		return "the program aborted"
+	case fault.Sent:
+		return "the signal was sent, or passed on by a handler"
 	case fault.Signal == syscall.SIGFPE:
 		return "integer division by zero or overflow"
 	case fault.Signal == syscall.SIGILL:
 		return "illegal instruction"
-	case fault.HasAddr:
-		return fmt.Sprintf("invalid memory access at %#x", fault.Addr)
+	case !fault.HasAddr:
+		return "invalid or misaligned memory access"
+	case fault.Signal == syscall.SIGSEGV && fault.Addr-(sp-pageSize) < largestFrame:
+		return "stack overflow"
 	}
-	return "invalid or misaligned memory access"
+	return fmt.Sprintf("invalid memory access at %#x%s", fault.Addr, neighbour(fault.Addr, user))
+}
+
+const pageSize = 4096
+
+// neighbour names the nearest array to an address, if one is near. One that the line names may be far.
+func neighbour(addr uint64, user Frame) (phrase string) {
+	const near, far = 1 << 20, 1 << 40
+	if user.Scopes == nil || addr < pageSize {
+		return ""
+	}
+	text, _ := launch.ReadText(user.File) // without it, no array is named on the line
+	line, _ := launch.LineOf(text, user.Line)
+	best := uint64(far + near)
+	for _, variable := range user.Variables() {
+		start, end, ok := types.SpanOf(variable.Value)
+		distance, where := uint64(0), "inside"
+		if addr >= end {
+			distance, where = addr-end, fmt.Sprintf("%d bytes past the end of", addr-end)
+		} else if addr < start {
+			distance, where = start-addr, fmt.Sprintf("%d bytes before the start of", start-addr)
+		}
+		if distance > 0 && !regexp.MustCompile(`\b`+regexp.QuoteMeta(variable.Name)+`\b`).MatchString(line) {
+			distance += far
+		} else if distance > far {
+			continue
+		}
+		if ok && distance < best {
+			best, phrase = distance, fmt.Sprintf(", %s %s", where, variable.Name)
+		}
+	}
+	return phrase
 }

@@ -16,6 +16,7 @@ type Reason string
 const (
 	ReasonBreakpoint Reason = "breakpoint"
 	ReasonFunction   Reason = "function breakpoint"
+	ReasonData       Reason = "data breakpoint"
 	ReasonStep       Reason = "step"
 	ReasonPause      Reason = "pause"
 	ReasonException  Reason = "exception"
@@ -28,6 +29,8 @@ type Stop struct {
 	Reason      Reason
 	Breakpoints []int // the ids of those that were hit
 	Exception   *Exception
+	// Description, if set, says more than the reason.
+	Description string
 	// Returned is the result of the call that a step has left, if it is known.
 	Returned *types.Field
 }
@@ -44,6 +47,7 @@ func (e *Engine) Halts() <-chan Halt { return e.halts }
 func (e *Engine) resume() {
 	e.syncTraps()
 	e.state, e.memory = Running, nil
+	clear(e.accessed)
 	go func(process backend.Process) {
 		stop, err := process.Continue()
 		e.halts <- Halt{stop, err}
@@ -59,11 +63,13 @@ func (e *Engine) Handle(halt Halt) {
 		return
 	}
 	e.memory = types.NewCache(e.process)
+	e.passOnNotices() // what a runtime has heard may bear on the code and the stacks
 	if halt.stop.NewImage {
 		e.loadImage()
 	}
 	for _, hit := range halt.stop.Hits {
 		e.applyChange(e.index.Update(hit.Addr))
+		e.passGate(hit)
 		for _, watcher := range runtimesThatAre[Watcher](e) {
 			e.traps.stale = watcher.Observe(hit) || e.traps.stale
 		}
@@ -92,6 +98,7 @@ func (e *Engine) proceed() {
 		if len(stop.Breakpoints) == 0 || slices.ContainsFunc(stop.Breakpoints, e.breakpoints.has) {
 			e.pauseWanted = false
 			e.setStep(nil)
+			e.leaveGuards()
 			e.refreshThreads()
 			e.listener.Stopped(stop)
 			return
@@ -105,6 +112,9 @@ func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
 	stop := Stop{Thread: hit.Thread}
 	if e.terminating {
 		return stop, false
+	}
+	if hit.Access {
+		return e.examineAccess(hit)
 	}
 	if e.traps.raises[hit.Addr] {
 		stop.Reason, stop.Exception = ReasonException, e.newException(hit)
@@ -141,7 +151,7 @@ func (e *Engine) breakpointsHit(hit backend.Hit) []*Breakpoint {
 	if !ok || top.Between || e.step.awaitsOtherThan(top.Task) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(found), func(b *Breakpoint) bool { return !e.holds(b, top) })
+	return slices.DeleteFunc(slices.Clone(found), func(b *Breakpoint) bool { return !e.stopsFor(b, top) })
 }
 
 func (e *Engine) passOnNotices() {
@@ -154,7 +164,10 @@ func (e *Engine) passOnNotices() {
 
 func (e *Engine) end(err error) {
 	exit, ok := errors.AsType[*backend.Exit](err)
-	if !ok {
+	if !ok && e.plan.IsAttach() {
+		e.noticef("The debugger lost control of the program, and detached from it: %v", err)
+		_ = e.Detach() // nothing more can be done about it
+	} else if !ok {
 		e.noticef("The debugger lost control of the program, and ended it: %v", err)
 		_ = e.Close() // nothing more can be done about it
 	}

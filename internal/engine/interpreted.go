@@ -2,17 +2,66 @@ package engine
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
-// withInterpreted makes a stack read like a traceback: it puts the interpreted calls in the place of
-// the machinery that runs them. Whatever is further in than the first call with a source stays.
-func (e *Engine) withInterpreted(thread int, native []Frame) []Frame {
-	var calls []InterpretedCall
+func (e *Engine) interpretedCalls(thread int) (calls []InterpretedCall) {
 	for _, interpreter := range runtimesThatAre[Interpreter](e) {
 		calls = append(calls, interpreter.Calls(thread, e.memory)...)
 	}
+	return calls
+}
+
+func (e *Engine) reentryCode() []byte {
+	for _, successor := range runtimesThatAre[Successor](e) {
+		return successor.Reentry()
+	}
+	return nil
+}
+
+// interpreterTest recognises, going outwards, the machine frame in which a step can be handed over.
+func (e *Engine) interpreterTest(thread int) func(*symbols.Frame) bool {
+	calls := sync.OnceValue(func() []InterpretedCall { return e.interpretedCalls(thread) })
+	return func(machine *symbols.Frame) bool {
+		return e.reentryCode() != nil && len(calls()) > 0 && machine.CFA > calls()[0].StackAddr
+	}
+}
+
+func (e *Engine) handOver(thread int) {
+	e.setStep(nil)
+	var err error
+	if e.reentry == 0 {
+		e.reentry, err = e.process.AddCode(0, func(uint64) []byte { return e.reentryCode() })
+	}
+	if err == nil {
+		err = e.process.Call(thread, e.reentry)
+	}
+	if err != nil {
+		e.noticef("The step cannot go on in the interpreter: %v", err)
+	}
+}
+
+// StepIntoCode makes a thread stop if it enters the user's code, until the next stop or CancelStep.
+// The program may be running.
+func (e *Engine) StepIntoCode(thread int) {
+	e.setStep(&step{kind: StepIn, reason: ReasonStep, thread: thread})
+	e.refreshTraps()
+}
+
+// CancelStep ends any step. The program may be running.
+func (e *Engine) CancelStep() {
+	if e.step != nil && e.step.reason != ReasonEntry {
+		e.setStep(nil)
+		e.refreshTraps()
+	}
+}
+
+// withInterpreted makes a stack read like a traceback: it puts the interpreted calls in the place of
+// the machinery that runs them. Whatever is further in than the first call with a source stays.
+func (e *Engine) withInterpreted(thread int, native []Frame) []Frame {
+	calls := e.interpretedCalls(thread)
 	var merged []Frame
 	isPast := func(machine *symbols.Frame) bool { return machine.CFA == 0 || machine.CFA > calls[0].StackAddr }
 	hides := len(calls) > 0

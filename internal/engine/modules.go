@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -12,10 +13,15 @@ func (e *Engine) loadImage() {
 	if e.index != nil {
 		e.index.Close()
 	}
-	e.traps = trapSet{stale: true}
-	index, change, err := symbols.NewIndex(e.process.PID(), e.process)
-	if err != nil {
+	e.traps, e.guards, e.gates, e.reentry = trapSet{stale: true}, guardTable{}, nil, 0
+	e.dropDataBreakpoints("The program has replaced itself with another.")
+	image, err := e.process.Image()
+	index, change, unreadable := symbols.NewIndex(image, e.process)
+	if err = cmp.Or(err, unreadable); err != nil {
 		e.noticef("The program's symbols cannot be read: %v", err)
+	}
+	for _, path := range image.Stale {
+		e.noticef("%s is gone or has changed, so the stack cannot be followed through it.", path)
 	}
 	if e.step != nil && e.step.reason != ReasonEntry {
 		e.step = nil
@@ -35,6 +41,8 @@ func (e *Engine) applyChange(change symbols.Change) {
 	e.traps.stale = true
 	for _, module := range change.Removed {
 		delete(e.code, module)
+		delete(e.gates, module)
+		e.guards.forget(module)
 	}
 	var added []*symbols.Module
 	for _, module := range change.Added {

@@ -70,6 +70,13 @@ type Interpreter interface {
 	Calls(thread int, mem types.Memory) []InterpretedCall
 }
 
+// Successor is an Interpreter with a debugger of its own, which can go on with a step.
+type Successor interface {
+	// Reentry gives a function that stops the thread in that debugger. It is called just after a call
+	// has returned to the interpreter, and must keep the result. It is nil if there is no such debugger.
+	Reentry() []byte
+}
+
 // InterpretedCall is a call that can be shown, but not stepped.
 type InterpretedCall struct {
 	Frame

@@ -31,7 +31,7 @@ func (e *Engine) frames(thread int, inCall bool) iter.Seq[Frame] {
 		if err != nil { // the thread is being killed
 			return
 		}
-		for machine := range e.index.Unwind(e.memory, registers, inCall) {
+		for machine := range e.index.Unwind(e.memory, registers, inCall || e.accessed[thread]) {
 			var frames []Frame
 			if code := e.code[machine.Module]; code != nil {
 				frames = code.Frames(machine, e.memory)

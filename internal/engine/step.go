@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"iter"
 	"slices"
 
@@ -31,6 +32,8 @@ type step struct {
 	// leave is the return address to watch: it counts once the stack pointer has reached leaveSP.
 	leave, leaveSP uint64
 	returned       *types.Field
+	// handsOver means that leave is in the interpreter, where the Successor goes on with the step.
+	handsOver bool
 }
 
 // Step prepares a step of a stopped thread, which Continue then runs.
@@ -38,6 +41,9 @@ func (e *Engine) Step(thread int, kind StepKind) error {
 	registers, err := e.process.Registers(thread)
 	if err != nil {
 		return err
+	}
+	if e.plan.CoreFile != "" {
+		return errors.New("a core file cannot be stepped")
 	}
 	s := &step{kind: kind, reason: ReasonStep, thread: thread}
 	if !e.aim(s, false) {
@@ -66,7 +72,8 @@ func (e *Engine) setStep(s *step) {
 
 // aim sets the step's traps from the thread's innermost user frame, if it has one.
 func (e *Engine) aim(s *step, inCall bool) bool {
-	s.from, s.sites, s.returns, s.leave = nil, nil, nil, 0
+	s.from, s.sites, s.returns, s.leave, s.handsOver = nil, nil, nil, 0, false
+	interprets := e.interpreterTest(s.thread)
 	e.traps.stale = true
 	var inner Frame
 	for frame := range e.frames(s.thread, inCall) {
@@ -74,9 +81,13 @@ func (e *Engine) aim(s *step, inCall bool) bool {
 		case s.from == nil && frame.File != "":
 			s.from = &frame
 			s.sites, s.returns = e.sitesFor(s.kind, frame)
-		case s.from == nil || frame.Machine == s.from.Machine:
-		case s.kind != StepOut || frame.File != "":
+		case s.from != nil && frame.Machine == s.from.Machine:
+		case s.from != nil && (s.kind != StepOut || frame.File != ""):
 			s.leave, s.leaveSP = frame.Machine.PC(), inner.Machine.CFA
+			return true
+		case (s.from != nil || inCall) && interprets(frame.Machine):
+			s.leave, s.handsOver = frame.Machine.PC(), true
+			s.leaveSP, _ = frame.Machine.Register(backend.RSP) // known in every frame
 			return true
 		}
 		inner = frame
@@ -118,11 +129,15 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 		return false
 	}
 	if registers, err := e.process.Registers(hit.Thread); err == nil && hit.Addr == s.leave && registers.SP() >= s.leaveSP {
-		if s.kind == StepOut {
+		if s.kind == StepOut && !s.handsOver {
 			return true
 		}
-		if !e.aim(s, true) { // out of the user's outermost frame
+		if !s.handsOver && !e.aim(s, true) { // out of the user's outermost frame
 			e.setStep(nil)
+			return false
+		}
+		if s.handsOver && s.leave == hit.Addr {
+			e.handOver(hit.Thread)
 			return false
 		}
 	}

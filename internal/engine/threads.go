@@ -23,13 +23,20 @@ func (e *Engine) Threads() []Thread {
 	threads := []Thread{{pid, "MainThread"}}
 	for _, id := range e.threads {
 		if id != pid {
-			threads = append(threads, Thread{id, fmt.Sprintf("%s (%d)", procfs.Status(pid, id, "Name"), id)})
+			threads = append(threads, Thread{id, fmt.Sprintf("%s (%d)", e.threadName(id), id)})
 		}
 	}
 	return threads
 }
 
-func (e *Engine) refreshThreads() { e.setThreads(procfs.Threads(e.process.PID())) }
+func (e *Engine) threadName(id int) string {
+	if e.plan.CoreFile != "" { // another process may have the id by now
+		return "Thread"
+	}
+	return procfs.Status(e.process.PID(), id, "Name")
+}
+
+func (e *Engine) refreshThreads() { e.setThreads(e.process.Threads()) }
 
 // setThreads takes sorted ids.
 func (e *Engine) setThreads(now []int) {
@@ -50,7 +57,7 @@ func (e *Engine) setThreads(now []int) {
 func (e *Engine) busiestThread() int {
 	const farthest = 64
 	best, nearest := e.process.PID(), farthest
-	for _, thread := range procfs.Threads(best) {
+	for _, thread := range e.process.Threads() {
 		distance := 0
 		for frame := range e.frames(thread, false) {
 			if frame.File != "" {

@@ -8,6 +8,14 @@ type trapSet struct {
 	stale   bool
 }
 
+// refreshTraps has them brought up to date soon, even if the program is running.
+func (e *Engine) refreshTraps() {
+	e.traps.stale = true
+	if e.state == Running {
+		e.process.Interrupt()
+	}
+}
+
 func (e *Engine) syncTraps() {
 	if !e.traps.stale || e.index == nil {
 		return
@@ -16,19 +24,21 @@ func (e *Engine) syncTraps() {
 	for addr := range e.index.Hooks() {
 		wanted[addr] = true
 	}
+	e.syncWatches()
 	if !e.terminating {
 		for _, watcher := range runtimesThatAre[Watcher](e) {
 			for addr := range watcher.Watched() {
 				wanted[addr] = true
 			}
 		}
-		for addr := range e.breakpoints.addresses() {
-			wanted[addr] = true
-		}
 		for addr := range e.exceptionTraps() {
 			wanted[addr], raises[addr] = true, true
 		}
 		for addr := range e.stepTraps() {
+			wanted[addr] = true
+		}
+		e.syncGuards(wanted)
+		for _, addr := range e.breakpointTraps() {
 			wanted[addr] = true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -20,7 +21,7 @@ const (
 	Threads = "threads"
 )
 
-// Arguments are the keys of a launch request.
+// Arguments are the keys of a launch or attach request.
 type Arguments struct {
 	Program      string             `json:"program,omitempty"`
 	Module       string             `json:"module,omitempty"`
@@ -36,10 +37,33 @@ type Arguments struct {
 	BoundsCheck  bool               `json:"boundsCheck"`
 	Parallel     string             `json:"parallel"`
 	PathMappings []PathMapping      `json:"pathMappings,omitempty"`
+	Interpreted  bool               `json:"interpreted"`
+	DebugpyPath  string             `json:"debugpyPath,omitempty"`
+	SubProcess   bool               `json:"subProcess"`
+	ProcessID    ProcessID          `json:"processId,omitempty"`
+	CoreFile     string             `json:"coreFile,omitempty"`
 }
 
 // Defaults gives the arguments of a request with no keys.
-func Defaults() Arguments { return Arguments{JustMyCode: true, BoundsCheck: true, Parallel: Serial} }
+func Defaults() Arguments {
+	return Arguments{JustMyCode: true, BoundsCheck: true, Parallel: Serial, Interpreted: true}
+}
+
+// IsAttach reports whether the program is not ours to start.
+func (a Arguments) IsAttach() bool { return a.ProcessID != 0 || a.CoreFile != "" }
+
+// InTerminal reports whether the client is to provide a terminal.
+func (a Arguments) InTerminal() bool { return strings.HasSuffix(a.Console, "Terminal") }
+
+// ProcessID is a number in JSON or, as editors' pickers give it, a string.
+type ProcessID int
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (id *ProcessID) UnmarshalJSON(data []byte) error {
+	number, err := strconv.ParseUint(strings.Trim(string(data), `" `), 10, 31)
+	*id = ProcessID(number)
+	return err
+}
 
 // Words is a command: in JSON, one string or an array of them.
 type Words []string
@@ -57,7 +81,7 @@ func (w *Words) UnmarshalJSON(data []byte) error {
 }
 
 // Parse reads a request's arguments. The warnings are about keys that it ignores.
-func Parse(raw json.RawMessage) (arguments Arguments, warnings []string, err error) {
+func Parse(raw json.RawMessage, attaching bool) (arguments Arguments, warnings []string, err error) {
 	var given map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return arguments, nil, errors.New("the launch arguments must be an object")
@@ -77,15 +101,26 @@ func Parse(raw json.RawMessage) (arguments Arguments, warnings []string, err err
 			return arguments, nil, fmt.Errorf("the launch key %q must be %s, not %.80s", key, describe(field), given[key])
 		}
 	}
-	if arguments.Console != "" && arguments.Console != "internalConsole" {
-		warnings = append(warnings, fmt.Sprintf("\"console\": %q is not supported. The program writes to the debug console, "+
-			"and its standard input is empty.", arguments.Console))
+	if attaching {
+		return arguments, warnings, arguments.checkAttach()
 	}
-	return arguments, warnings, arguments.check()
+	return arguments, warnings, arguments.Check()
 }
 
-func (a Arguments) check() error {
+func (a Arguments) checkAttach() error {
+	if (a.ProcessID == 0) == (a.CoreFile == "") {
+		return errors.New(`the attach arguments need either a "processId" or a "coreFile"`)
+	}
+	return nil
+}
+
+// Check is for a launch.
+func (a Arguments) Check() error {
 	switch {
+	case a.IsAttach():
+		return errors.New(`"processId" and "coreFile" need "request": "attach"`)
+	case !slices.Contains([]string{"", "internalConsole", "integratedTerminal", "externalTerminal"}, a.Console):
+		return fmt.Errorf(`"console" must be "internalConsole", "integratedTerminal" or "externalTerminal", not %q`, a.Console)
 	case a.Program == "" && a.Module == "":
 		return errors.New(`the launch arguments need a "program" or a "module"`)
 	case a.Program != "" && a.Module != "":
@@ -100,6 +135,8 @@ func describe(field any) string {
 	switch field.(type) {
 	case *bool:
 		return "true or false"
+	case *ProcessID:
+		return "a process's number"
 	case *Words:
 		return "a string or an array of strings"
 	case *[]string:

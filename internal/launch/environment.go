@@ -3,7 +3,6 @@ package launch
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,10 +12,10 @@ import (
 // Environment is a set of environment variables.
 type Environment map[string]string
 
-// environmentFor starts from our own variables, then applies envFile, then env.
-func environmentFor(arguments Arguments, dir string) (Environment, error) {
+// environmentFor starts from some inherited variables, then applies envFile, then env.
+func environmentFor(arguments Arguments, dir string, inherited []string) (Environment, error) {
 	environment := Environment{}
-	for _, entry := range os.Environ() {
+	for _, entry := range inherited {
 		name, value, _ := strings.Cut(entry, "=")
 		environment[name] = value
 	}

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/dap-numba/dap-numba/internal/backend"
 )
 
@@ -28,18 +26,27 @@ type Plan struct {
 	IsPython    bool
 	// TempDir is private to this session, and is removed by Close.
 	TempDir string
+	// Adopted means that an attach has found the TempDir with which the program was started. Close leaves it.
+	Adopted bool
+	// Unattended means that the program will run with no debugger, until one attaches.
+	Unattended bool
 
-	argv []string
+	argv    []string
+	janitor *janitor
+	hold    *os.File
 }
 
 // NewPlan checks that the program can be started.
-func NewPlan(arguments Arguments) (*Plan, error) {
+func NewPlan(arguments Arguments) (*Plan, error) { return NewPlanIn(arguments, os.Environ()) }
+
+// NewPlanIn is NewPlan, with other environment variables to inherit than our own.
+func NewPlanIn(arguments Arguments, inherited []string) (*Plan, error) {
 	plan := &Plan{Arguments: arguments, Paths: NewPaths(arguments.PathMappings)}
 	if err := plan.locate(); err != nil {
 		return nil, err
 	}
 	var err error
-	if plan.Environment, err = environmentFor(arguments, plan.Dir); err != nil {
+	if plan.Environment, err = environmentFor(arguments, plan.Dir, inherited); err != nil {
 		return nil, err
 	}
 	if err := plan.chooseCommand(); err != nil {
@@ -48,26 +55,13 @@ func NewPlan(arguments Arguments) (*Plan, error) {
 	if slices.ContainsFunc(append(plan.Environment.List(), plan.argv...), func(text string) bool { return strings.Contains(text, "\x00") }) {
 		return nil, errors.New("an argument or environment variable contains a zero byte")
 	}
-	if plan.TempDir, err = os.MkdirTemp(temporaryRoot(), "dap-numba-"); err == nil {
-		plan.TempDir, err = filepath.Abs(plan.TempDir)
+	if err := plan.makeTempDir(); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
+	if !plan.NoDebug {
+		plan.Environment[dirVariable] = plan.TempDir
 	}
 	return plan, nil
-}
-
-// temporaryRoot avoids a folder from which kernels cannot be loaded, as /tmp is on many clusters, or
-// whose name cannot go in PYTHONPATH.
-func temporaryRoot() string {
-	var mount unix.Statfs_t
-	root := os.TempDir()
-	if unix.Statfs(root, &mount) == nil && mount.Flags&unix.ST_NOEXEC != 0 || strings.Contains(root, ":") {
-		if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil {
-			return cache
-		}
-	}
-	return root
 }
 
 // locate settles the working directory and the program's path.
@@ -145,12 +139,12 @@ func (p *Plan) IsTemporary(path string) bool {
 }
 
 // Name is what to call the process.
-func (p *Plan) Name() string { return cmp.Or(p.ProgramPath, p.Module) }
+func (p *Plan) Name() string { return cmp.Or(p.CoreFile, p.ProgramPath, p.Module) }
 
 // Command describes the process, apart from its streams.
 func (p *Plan) Command() backend.Command {
+	if p.IsAttach() {
+		return backend.Command{}
+	}
 	return backend.Command{Path: within(p.Dir, p.argv[0]), Args: p.argv, Env: p.Environment.List(), Dir: p.Dir}
 }
-
-// Close removes the temporary directory.
-func (p *Plan) Close() error { return os.RemoveAll(p.TempDir) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -18,6 +19,7 @@ var agentFiles embed.FS
 // agent is our end of the channel that agent/_dap_numba/channel.py describes.
 type agent struct {
 	dir      string
+	pid      int // 0 until the process exists
 	settings settings
 	read     int64 // how much of the events file has been taken
 	started  bool
@@ -47,12 +49,18 @@ type event struct {
 // installAgent writes the agent out, and has Python find it first.
 func installAgent(plan *launch.Plan) (*agent, error) {
 	a := &agent{
-		dir:      filepath.Join(plan.TempDir, "agent"),
+		dir:      agentDir(plan),
 		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel == launch.Serial},
 	}
 	files, err := fs.Sub(agentFiles, "agent")
 	if err == nil {
 		err = os.CopyFS(a.dir, files)
+	}
+	if err == nil && plan.Unattended {
+		err = a.write("unattended", nil)
+	}
+	if err == nil && plan.SubProcess {
+		err = a.write("children", nil)
 	}
 	if err != nil {
 		return nil, err
@@ -65,22 +73,53 @@ func installAgent(plan *launch.Plan) (*agent, error) {
 	return a, a.writeSettings()
 }
 
-// writeSettings replaces the file in one step, since the agent may be reading it.
+func agentDir(plan *launch.Plan) string { return filepath.Join(plan.TempDir, "agent") }
+
+// findAgent gives nil unless the process was started with one. Its settings stay as they were.
+func findAgent(plan *launch.Plan) *agent {
+	a := &agent{dir: agentDir(plan), pid: int(plan.ProcessID)}
+	data, err := os.ReadFile(filepath.Join(a.dir, "settings"))
+	if err != nil || json.Unmarshal(data, &a.settings) != nil {
+		return nil
+	}
+	return a
+}
+
+// own names a file that is about this process alone.
+func (a *agent) own(name string) string { return fmt.Sprint(name, ".", a.pid) }
+
 func (a *agent) writeSettings() error {
 	data, err := json.Marshal(a.settings)
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(a.dir, "settings")
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+	if a.pid == 0 {
+		return a.write("settings", data)
+	}
+	return a.write(a.own("settings"), data)
+}
+
+// write replaces a file in one step, since the agent may be reading it. The folder is private, but
+// may be another user's, if root has attached.
+func (a *agent) write(name string, data []byte) error {
+	dir, err := os.OpenRoot(a.dir)
+	if err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	defer func() { _ = dir.Close() }()
+	draft := fmt.Sprint(name, ".new", os.Getpid())
+	if err := dir.WriteFile(draft, data, 0o644); err != nil {
+		return err
+	}
+	if err := dir.Chmod(draft, 0o644); err != nil { // whatever our umask
+		return err
+	}
+	return dir.Rename(draft, name)
 }
 
 // newEvents gives the whole lines that the agent has written since the last call.
 func (a *agent) newEvents() (events []event) {
-	file, err := os.Open(filepath.Join(a.dir, "events"))
+	file, err := os.Open(filepath.Join(a.dir, a.own("events")))
 	if err != nil { // it has not started
 		return nil
 	}

@@ -15,6 +15,8 @@ func (r *Runtime) Explain(file string, line int, ended bool) string {
 		return ""
 	}
 	switch {
+	case r.agent == nil && r.plan.IsAttach():
+		return stockNotice
 	case r.agent == nil:
 		return "The program is not a Python program."
 	case r.unsupported != "":

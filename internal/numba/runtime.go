@@ -12,13 +12,16 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/native"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
 // Runtime implements engine.Runtime and engine.Interpreter.
 type Runtime struct {
-	plan  *launch.Plan
-	agent *agent // nil unless the program is Python
+	native  *native.Runtime
+	notices []string
+	plan    *launch.Plan
+	agent   *agent // nil unless the program is Python
 
 	// What the agent has reported.
 	hooked      bool
@@ -31,13 +34,25 @@ type Runtime struct {
 	records map[string]*record
 }
 
+// NewRuntime reads the code that the agent did not build through the runtime for C.
+func NewRuntime(c *native.Runtime) *Runtime { return &Runtime{native: c} }
+
 // Prepare implements engine.Runtime.
 func (r *Runtime) Prepare(plan *launch.Plan) (err error) {
 	r.plan, r.records = plan, map[string]*record{}
-	if plan.IsPython || strings.HasPrefix(filepath.Base(plan.ProgramPath), "python") {
+	if plan.IsAttach() {
+		r.agent = findAgent(plan)
+	} else if plan.IsPython || strings.HasPrefix(filepath.Base(plan.ProgramPath), "python") {
 		r.agent, err = installAgent(plan)
 	}
 	return err
+}
+
+// Begin names the process, before any of it runs under our control.
+func (r *Runtime) Begin(pid int) {
+	if r.agent != nil {
+		r.agent.pid = pid
+	}
 }
 
 // Expect implements engine.Runtime.
@@ -51,6 +66,9 @@ func (r *Runtime) Expect(files []string) error {
 
 // Claim implements engine.Runtime.
 func (r *Runtime) Claim(module *symbols.Module) engine.Code {
+	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil {
+		r.notices = append(r.notices, stockNotice)
+	}
 	if module.Path != "" || module.Debug() == nil {
 		return nil
 	}
@@ -63,15 +81,15 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 		}
 	}
 	if c.functions == nil {
-		return nil
+		return r.stockCode(module)
 	}
 	return c
 }
 
 // Notices implements engine.Runtime.
 func (r *Runtime) Notices() (notices []string) {
-	if r.agent == nil {
-		return nil
+	if notices, r.notices = r.notices, nil; r.agent == nil {
+		return notices
 	}
 	for _, news := range r.agent.newEvents() {
 		switch {
@@ -80,7 +98,7 @@ func (r *Runtime) Notices() (notices []string) {
 		case news.Trouble != "":
 			r.troubles = append(r.troubles, news)
 		case news.Unsupported != "":
-			r.unsupported = news.Unsupported + ", so Numba code runs without breakpoints or variables."
+			r.unsupported = news.Unsupported + ", so Numba code has no variables, and breakpoints only if it is compiled with debug=True."
 			notices = append(notices, r.unsupported)
 		case news.Hooked:
 			r.hooked, r.jitDisabled, r.python = true, news.JITDisabled, news.Python

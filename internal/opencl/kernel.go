@@ -17,6 +17,7 @@ type kernel struct {
 	source *programSource
 	// isWrapper recognises a call, by its name and an address in it, as one that the runtime made.
 	isWrapper func(name string, addr uint64) bool
+	gate      *groupGate // nil if no stub starts its groups
 	// locate finds out what a frame is running.
 	locate func(machine *symbols.Frame, mem types.Memory) execution
 }

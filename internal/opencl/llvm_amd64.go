@@ -22,7 +22,7 @@ func patchLLVM(process backend.Process, llvm *symbols.Module) bool {
 		skipFunction: {0xb0, 0x01, 0xc3}, // return true: the code generator keeps the lines in order
 		newFormat:    {0},                // PoCL moves only the old form of debug information
 	} {
-		if process.WriteMemory(data, addr) != nil {
+		if process.Patch(data, addr) != nil {
 			return false
 		}
 	}

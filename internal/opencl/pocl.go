@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -65,16 +66,17 @@ func (p *poclLibrary) prepare(r *Runtime) error {
 	}
 	body := p.module.Instructions(p.loops.Ranges[0])
 	p.counters = findCounters(body, p.loops.Entry(), p.size)
-	code, returnOffset := groupStub(found[1], stackNeeded(body))
-	if p.stub, err = r.process.AddCode(code); err != nil {
+	code, gateOffset, returnOffset := groupStub(found[1], stackNeeded(body), p.size)
+	if p.stub, err = r.process.AddCode(0, func(uint64) []byte { return code }); err != nil {
 		return err
 	}
 	p.stubReturn = p.stub + returnOffset
+	p.gate = &groupGate{r.process, engine.Gate{Open: p.stub + gateOffset, Close: p.stubReturn}, p.stub + uint64(len(code)) - boxSize, p.size}
 	data, addr, ok := p.module.Redirection(found[1], p.stub)
 	if !ok {
 		return errors.New("the kernel's library has no work-group function")
 	}
-	return r.process.WriteMemory(data, addr)
+	return r.process.Patch(data, addr)
 }
 
 var (

@@ -53,7 +53,7 @@ func NewRuntime(c *native.Runtime) *Runtime { return &Runtime{native: c} }
 func (r *Runtime) Prepare(plan *launch.Plan) error {
 	// A cached kernel would name the source file of an earlier run.
 	cacheDir := filepath.Join(plan.TempDir, "pocl")
-	if err := os.Mkdir(cacheDir, 0o700); err != nil {
+	if err := os.Mkdir(cacheDir, 0o700); err != nil && !plan.Adopted {
 		return err
 	}
 	r.plan, r.cacheDir, r.sources, r.host = plan, plan.Paths.Real(cacheDir), sourceFinder{plan: plan}, newHost(nil, nil)
@@ -125,9 +125,6 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 		return nil
 	}
 	r.kernels++
-	if err := r.process.WatchFaults(); err != nil {
-		r.noticef("A fault in a kernel will not stop it: %v.", err)
-	}
 	return k
 }
 

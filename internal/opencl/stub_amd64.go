@@ -16,11 +16,29 @@ import (
 
 const unsetByte = 0xa5
 
-// groupStub gives the stub's code, and the offset in it to which the kernel returns.
-func groupStub(target uint64, frameSize uint32) (code []byte, returnOffset uint64) {
+// groupStub gives the stub's code, and two offsets in it: one that only the groups in a box pass, and
+// the one to which the kernel returns. The box is the last thing in it.
+func groupStub(target uint64, frameSize uint32, size triple) (code []byte, gateOffset, returnOffset uint64) {
 	order := binary.LittleEndian
-	code = slices.Concat(
-		[]byte{0x41, 0x50, 0x51, 0x52, 0x56, 0x57},                     // push r8, rcx, rdx, rsi, rdi
+	code = []byte{0x41, 0x50, 0x51, 0x52, 0x56, 0x57} // push r8, rcx, rdx, rsi, rdi
+	// Each of these is the end of an instruction's 32-bit displacement.
+	var toBox, pastGate []int
+	for axis := range size {
+		within := func() {
+			for _, outside := range []byte{0x8c, 0x8f} { // jl, then jg
+				code = append(code, 0x48, 0x3b, 0x05, 0, 0, 0, 0, 0x0f, outside, 0, 0, 0, 0) // cmp rax, [bound]; jump
+				toBox, pastGate = append(toBox, len(code)-6), append(pastGate, len(code))
+			}
+		}
+		code = append(code, 0x48, 0x8b, 0x44, 0x24, byte(16+8*axis)) // mov rax, the group's id
+		within()
+		code = order.AppendUint32(append(code, 0x48, 0x69, 0xc0), uint32(size[axis])) // imul rax, rax, size
+		code = append(code, 0x48, 0x03, 0x46, byte(24+8*axis))                        // add rax, the offset
+		within()
+	}
+	gateOffset = uint64(len(code))
+	code = slices.Concat(code,
+		[]byte{0x66, 0x90},                                             // nop
 		[]byte{0x49, 0x89, 0xfa, 0x49, 0x89, 0xcb},                     // mov r10, rdi; mov r11, rcx
 		order.AppendUint32([]byte{0x48, 0x8d, 0xbc, 0x24}, -frameSize), // lea rdi, [rsp - size]
 		order.AppendUint32([]byte{0xb9}, frameSize),                    // mov ecx, size
@@ -29,7 +47,13 @@ func groupStub(target uint64, frameSize uint32) (code []byte, returnOffset uint6
 		order.AppendUint64([]byte{0x48, 0xb8}, target),                 // mov rax, target
 		[]byte{0xff, 0xd0},                                             // call rax
 	)
-	return append(code, 0x48, 0x83, 0xc4, 40, 0xc3), uint64(len(code)) // add rsp, 40; ret
+	returnOffset = uint64(len(code))
+	code = append(code, 0x48, 0x83, 0xc4, 40, 0xc3) // add rsp, 40; ret
+	for i := range toBox {
+		order.PutUint32(code[toBox[i]-4:], uint32(len(code)+8*i-toBox[i]))
+		order.PutUint32(code[pastGate[i]-4:], uint32(int(gateOffset)+2-pastGate[i]))
+	}
+	return append(code, everywhere.encode(size)...), gateOffset, returnOffset
 }
 
 // groupCall is what the stub keeps.

@@ -49,11 +49,27 @@ func Auxv(pid int) (map[uint64]uint64, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseAuxv(data), nil
+}
+
+// ParseAuxv reads the vector's bytes.
+func ParseAuxv(data []byte) map[uint64]uint64 {
 	values := map[uint64]uint64{}
 	for ; len(data) >= 16; data = data[16:] {
 		values[binary.LittleEndian.Uint64(data)] = binary.LittleEndian.Uint64(data[8:])
 	}
-	return values, nil
+	return values
+}
+
+// Getenv gives a variable of the environment with which a process started, or "".
+func Getenv(pid int, name string) string {
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+	for entry := range bytes.SplitSeq(data, []byte{0}) {
+		if value, ok := bytes.CutPrefix(entry, []byte(name+"=")); ok {
+			return string(value)
+		}
+	}
+	return ""
 }
 
 // Executable is the path of the file that a process runs.

@@ -7,20 +7,22 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/types"
 )
 
 // Index follows the modules of one executable image as they come and go.
 type Index struct {
-	pid    int
+	image  backend.Image
 	mem    types.Memory
 	placed []placement // sorted by address
 	// hooks holds the functions that the process calls to announce a change.
 	hooks map[uint64]func() Change
 
-	libraries  map[linkEntry]*Module
-	jitObjects map[uint64]*Module // by the address of the registration
-	modules    map[*Module]bool
+	libraries   map[linkEntry]*Module
+	jitObjects  map[uint64]*Module // by the address of the registration
+	modules     map[*Module]bool
+	descriptors []uint64 // of the JIT compilers
 }
 
 type placement struct {
@@ -32,13 +34,17 @@ type placement struct {
 type Change struct{ Added, Removed []*Module }
 
 // NewIndex indexes a process that is stopped with its start-up libraries loaded.
-func NewIndex(pid int, mem types.Memory) (*Index, Change, error) {
+func NewIndex(image backend.Image, mem types.Memory) (*Index, Change, error) {
 	x := &Index{
-		pid: pid, mem: mem, hooks: map[uint64]func() Change{},
+		image: image, mem: mem, hooks: map[uint64]func() Change{},
 		libraries: map[linkEntry]*Module{}, jitObjects: map[uint64]*Module{}, modules: map[*Module]bool{},
 	}
 	change, err := x.loadImage()
 	x.apply(change)
+	// A process that was running before has compiled code already.
+	earlier := Change{Added: x.registeredObjects()}
+	x.apply(earlier)
+	change.Added = append(change.Added, earlier.Added...)
 	return x, change, err
 }
 

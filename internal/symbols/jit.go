@@ -24,6 +24,7 @@ func (x *Index) watchJIT(module *Module) {
 	}
 	found := module.Lookup("__jit_debug_register_code", "__jit_debug_descriptor")
 	if !slices.Contains(found, 0) {
+		x.descriptors = append(x.descriptors, found[1])
 		x.hooks[found[0]] = func() Change { return x.readJITEvent(found[1]) }
 	}
 }
@@ -38,18 +39,35 @@ func (x *Index) readJITEvent(descriptor uint64) (change Change) {
 		change.Removed = append(change.Removed, module)
 		delete(x.jitObjects, entry)
 	}
-	if header[0]>>32 != jitRegister {
-		return change
-	}
-	words, err := types.ReadWords(x.mem, entry, 4) // next, previous, the object, its size
-	if err != nil || uint64(words[3]) > maxJITObject {
-		return change
-	}
-	if file, err := x.elfInMemory(uint64(words[2]), uint64(words[3])); err == nil {
-		x.jitObjects[entry] = newJITModule(file)
-		change.Added = append(change.Added, x.jitObjects[entry])
+	if header[0]>>32 == jitRegister {
+		change.Added = x.loadJITObject(entry)
 	}
 	return change
+}
+
+// loadJITObject gives one module, or none.
+func (x *Index) loadJITObject(entry uint64) []*Module {
+	words, err := types.ReadWords(x.mem, entry, 4) // next, previous, the object, its size
+	if err != nil || uint64(words[3]) > maxJITObject {
+		return nil
+	}
+	file, err := x.elfInMemory(uint64(words[2]), uint64(words[3]))
+	if err != nil {
+		return nil
+	}
+	x.jitObjects[entry] = newJITModule(file)
+	return []*Module{x.jitObjects[entry]}
+}
+
+func (x *Index) registeredObjects() (modules []*Module) {
+	const firstEntry = 16
+	seen := map[uint64]bool{0: true}
+	for _, descriptor := range x.descriptors {
+		for entry, _ := types.ReadUint(x.mem, descriptor+firstEntry, 8); !seen[entry]; entry, _ = types.ReadUint(x.mem, entry, 8) {
+			seen[entry], modules = true, append(modules, x.loadJITObject(entry)...)
+		}
+	}
+	return modules
 }
 
 // newJITModule takes a relocatable object whose section headers hold load addresses. The object

@@ -2,9 +2,9 @@ package symbols
 
 import (
 	"debug/elf"
-	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/procfs"
 	"github.com/dap-numba/dap-numba/types"
@@ -33,17 +33,14 @@ func (x *Index) elfInMemory(addr, size uint64) (*elf.File, error) {
 }
 
 func (x *Index) loadImage() (Change, error) {
-	auxv, err := procfs.Auxv(x.pid)
-	if err != nil {
-		return Change{}, err
-	}
-	file, handle, err := openELF(fmt.Sprintf("/proc/%d/exe", x.pid))
+	auxv := x.image.Auxv
+	file, handle, err := openELF(x.image.File)
 	if err != nil {
 		return Change{}, err
 	}
 	executable := newModule(file, auxv[procfs.AuxEntry]-file.Entry)
 	executable.closer = handle
-	executable.Path, _ = procfs.Executable(x.pid)
+	executable.Path = x.image.Path
 	change := Change{Added: []*Module{executable}}
 
 	const vdsoSize = 1 << 20 // more than enough
@@ -126,10 +123,10 @@ func (x *Index) openLibrary(mem types.Memory, entry linkEntry) *Module {
 		return nil
 	}
 	if !filepath.IsAbs(path) {
-		path = fmt.Sprintf("/proc/%d/cwd/%s", x.pid, path)
+		path = x.image.Dir + "/" + path
 	}
 	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
+	if err != nil || slices.Contains(x.image.Stale, path) {
 		return nil
 	}
 	file, handle, err := openELF(path)

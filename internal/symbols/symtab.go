@@ -122,16 +122,30 @@ func (m *Module) readFunctions() []symbol {
 	return functions
 }
 
-// FunctionName names the function symbol that covers an address, or gives "".
-func (m *Module) FunctionName(addr uint64) string {
+func (m *Module) functionAt(addr uint64) (symbol, bool) {
 	functions := m.functions()
 	i := sort.Search(len(functions), func(i int) bool { return functions[i].addr > addr }) - 1
 	if i < 0 || addr-functions[i].addr >= functions[i].size {
+		return symbol{}, false
+	}
+	return functions[i], true
+}
+
+// FunctionStart gives the start of the function symbol that covers an address.
+func (m *Module) FunctionStart(addr uint64) (uint64, bool) {
+	function, ok := m.functionAt(addr)
+	return function.addr, ok
+}
+
+// FunctionName names the function symbol that covers an address, or gives "".
+func (m *Module) FunctionName(addr uint64) string {
+	function, ok := m.functionAt(addr)
+	if !ok {
 		return ""
 	}
 	_, stringTable := m.symbolTable()
 	reader := stringTable.Open()
-	if _, err := reader.Seek(int64(functions[i].name), io.SeekStart); err != nil {
+	if _, err := reader.Seek(int64(function.name), io.SeekStart); err != nil {
 		return ""
 	}
 	name, err := bufio.NewReaderSize(reader, 256).ReadString(0)

@@ -14,8 +14,8 @@ import (
 )
 
 // Run runs the whole suite, one process at a time. It needs a C compiler.
-func Run(t *testing.T, launch backend.Launcher) {
-	s := &suite{launch: launch, dir: build(t)}
+func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Process, error)) {
+	s := &suite{launch: launch, attach: attach, dir: build(t)}
 	t.Run("streams, arguments and environment", s.surroundings)
 	t.Run("unrunnable program", s.unrunnable)
 	t.Run("traps", s.traps)
@@ -24,6 +24,8 @@ func Run(t *testing.T, launch backend.Launcher) {
 	t.Run("signals", s.signals)
 	t.Run("faults", s.faults)
 	t.Run("added code", s.addedCode)
+	t.Run("watches", s.watches)
+	t.Run("attach and detach", s.attachAndDetach)
 	t.Run("killed while stopped", s.killedWhileStopped)
 	t.Run("close", s.close)
 	t.Run("threads that end during a stop", func(t *testing.T) { s.countHits(t, "waves") })
@@ -113,7 +115,7 @@ func (s *suite) memory(t *testing.T) {
 
 func (s *suite) signals(t *testing.T) {
 	s.start(t, "basic", "handler").finish(1, nil)
-	expect(t, "signal", s.start(t, "basic", "raise", "11").finish(139, nil), syscall.SIGSEGV)
+	expect(t, "signal", s.start(t, "basic", "raise", "12").finish(140, nil), syscall.SIGUSR2)
 	d := s.start(t, "basic", "sleep")
 	must(t, d.Signal(syscall.SIGTERM))
 	d.finish(143, nil)

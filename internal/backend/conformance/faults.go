@@ -5,37 +5,39 @@ import (
 	"testing"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/types"
 )
 
-// faults checks that watching changes nothing, whether the program has a handler or not.
+// faults checks that each is reported, and that the program then ends as it would have.
 func (s *suite) faults(t *testing.T) {
-	for mode, status := range map[string]int{"fault": 128 + int(syscall.SIGSEGV), "handled-fault": 9} {
-		d := s.start(t, "basic", mode)
-		d.trap("done")
-		d.next()
-		must(t, d.WatchFaults())
-		hit := d.next().Hits[0]
-		if hit.Fault == nil {
-			t.Fatalf("%s: %+v is no fault", mode, hit)
-		}
-		expect(t, "fault", *hit.Fault, backend.Fault{Signal: syscall.SIGSEGV, Addr: 64, HasAddr: true})
-		registers, err := d.Registers(hit.Thread)
-		must(t, err)
+	const segv, abrt = 128 + int(syscall.SIGSEGV), 128 + int(syscall.SIGABRT)
+	for mode, status := range map[string]int{"wild": segv, "handled": 9, "restored": segv} {
+		d := s.start(t, "faults", mode)
+		hit := d.nextFault()
+		expect(t, mode, *hit.Fault, backend.Fault{Signal: syscall.SIGSEGV, Addr: 64, HasAddr: true})
+		registers := d.registers(hit.Thread)
 		expect(t, "faulting instruction", registers.PC(), d.symbols["wild"])
 		d.finish(status, nil)
 	}
+	for mode, status := range map[string]int{"abort": abrt, "sent": segv} {
+		d := s.start(t, "faults", mode)
+		expect(t, mode, *d.nextFault().Fault, backend.Fault{Signal: syscall.Signal(status - 128), Sent: true})
+		d.finish(status, nil)
+	}
+	for _, mode := range []string{"overflow", "thread-overflow"} {
+		d := s.start(t, "faults", mode)
+		hit := d.nextFault()
+		registers := d.registers(hit.Thread)
+		expect(t, "on the main thread", hit.Thread == d.PID(), mode == "overflow")
+		expect(t, "at the stack's end", hit.Fault.Addr-(registers.SP()-1024) < 2048, true)
+		d.finish(segv, nil)
+	}
 }
 
-// addedCode makes a function run some code of ours, which returns at once.
-func (s *suite) addedCode(t *testing.T) {
-	d := s.start(t, "basic", "indirect")
-	added, err := d.AddCode([]byte{returnInstruction})
-	must(t, err)
-	must(t, d.SetTrap(added))
-	must(t, types.Place{Memory: d, Addr: d.symbols["indirect"]}.WriteUint(added, 8))
-	expect(t, "hit", d.next().Hits[0].Addr, added)
-	d.finish(0, nil)
+func (d *debuggee) nextFault() backend.Hit {
+	d.t.Helper()
+	hit := d.next().Hits[0]
+	if hit.Fault == nil {
+		d.t.Fatalf("%+v is no fault", hit)
+	}
+	return hit
 }
-
-const returnInstruction = 0xc3

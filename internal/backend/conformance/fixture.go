@@ -20,6 +20,7 @@ var programs embed.FS
 
 type suite struct {
 	launch backend.Launcher
+	attach func(pid int) (backend.Process, error)
 	dir    string // holds the built programs
 }
 
@@ -38,6 +39,7 @@ func build(t *testing.T) string {
 	must(t, os.CopyFS(dir, sources))
 	for _, arguments := range [][]string{
 		{"basic.c", "-o", "basic"},
+		{"faults.c", "-o", "faults"},
 		{"threads.c", "-o", "threads"},
 		{"children.c", "-o", "children"},
 		{"children.c", "-o", "children-static", "-static"},
@@ -72,13 +74,17 @@ func (s *suite) start(t *testing.T, program string, args ...string) *debuggee {
 }
 
 func (s *suite) startCommand(t *testing.T, command backend.Command) *debuggee {
-	file, err := elf.Open(command.Path)
+	process, err := s.launch(command)
+	must(t, err)
+	return control(t, process, command.Path)
+}
+
+func control(t *testing.T, process backend.Process, path string) *debuggee {
+	t.Cleanup(func() { must(t, process.Close()) })
+	file, err := elf.Open(path)
 	must(t, err)
 	symbols, err := file.Symbols()
 	must(t, errors.Join(err, file.Close()))
-	process, err := s.launch(command)
-	must(t, err)
-	t.Cleanup(func() { must(t, process.Close()) })
 	d := &debuggee{Process: process, t: t, symbols: map[string]uint64{}}
 	for _, symbol := range symbols {
 		d.symbols[symbol.Name] = symbol.Value

@@ -11,10 +11,11 @@ import (
 
 // A child process would inherit our traps and die of the first that it meets, and Delve does not
 // notice an exec. So a guard trap stands before each such system call in the C library, and the
-// thread is stepped through the call with every trap lifted.
+// thread is stepped through the call with every trap and patch lifted.
 //
 // The guards also stop each thread that is about to create another. Without that, a program that
-// creates threads nonstop keeps Delve from ever completing a stop.
+// creates threads nonstop keeps Delve from ever completing a stop. Others follow signal
+// handlers and new threads, for the sake of faults.
 
 type callKind int
 
@@ -23,6 +24,8 @@ const (
 	callNewProcess
 	callNewThread
 	callExec
+	callSetHandler
+	callThreadStart
 )
 
 // plantGuards searches the C library's code, or a static executable's. Stripped libraries give no
@@ -87,5 +90,14 @@ func (p *process) stepWithoutTraps(thread int) error {
 	if err := p.eachTrap(p.lift); err != nil {
 		return err
 	}
-	return errors.Join(p.rawStep(thread), p.eachTrap(p.plant))
+	patches := p.intactPatches()
+	var err error
+	for addr, patched := range patches {
+		err = errors.Join(err, p.WriteMemory(patched.before, addr))
+	}
+	err = errors.Join(err, p.rawStep(thread))
+	for addr, patched := range patches {
+		err = errors.Join(err, p.WriteMemory(patched.after, addr))
+	}
+	return errors.Join(err, p.eachTrap(p.plant))
 }

@@ -11,4 +11,4 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestConformance(t *testing.T) { conformance.Run(t, delve.Launch) }
+func TestConformance(t *testing.T) { conformance.Run(t, delve.Launch, delve.Attach) }

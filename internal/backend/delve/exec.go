@@ -87,7 +87,7 @@ func (p *process) forgetTraps() {
 // awaitImage arranges a stop at the entry point of an executable that has just been loaded.
 func (p *process) awaitImage() error {
 	p.forgetTraps()
-	p.resender, p.arena = 0, arena{}
+	p.additions = additions{}
 	auxv, err := procfs.Auxv(p.pid)
 	if err != nil {
 		return err
@@ -99,5 +99,5 @@ func (p *process) awaitImage() error {
 }
 
 func (p *process) enterImage(entry uint64) error {
-	return errors.Join(p.removeTrap(entry, ownerEntry), p.plantGuards())
+	return errors.Join(p.removeTrap(entry, ownerEntry), p.plantGuards(), p.watchFaults())
 }

@@ -13,7 +13,7 @@ import (
 // Delve passes every signal on without a word. So a trap stands on the handler of each signal that
 // a fault raises, and a signal with no handler is given one that only sends it again.
 
-var faultSignals = []syscall.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL}
+var faultSignals = []syscall.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL, unix.SIGABRT}
 
 // resender is a handler, then its restorer. By the time that the signal is unblocked, its action is
 // the default again.
@@ -27,50 +27,6 @@ var resender = []byte{
 }
 
 const restorerSize = 7
-
-func (p *process) WatchFaults() (err error) {
-	const (
-		actionSize, maskSize = 32, 8
-		redZone              = 128
-		defaultAction        = 0
-		ignoreAction         = 1
-		flags                = 0x04000000 | 0x08000000 | 0x80000000 // SA_RESTORER, SA_ONSTACK, SA_RESETHAND
-	)
-	if p.resender == 0 {
-		if p.resender, err = p.AddCode(resender); err != nil {
-			return err
-		}
-	}
-	var scratch uint64
-	for thread := range p.standing {
-		registers, err := p.Registers(thread)
-		if err != nil {
-			return err
-		}
-		scratch = registers.SP() - redZone - actionSize
-	}
-	for _, signal := range faultSignals {
-		action := make([]byte, actionSize)
-		if _, err = p.borrow(unix.SYS_RT_SIGACTION, uint64(signal), 0, scratch, maskSize); err == nil {
-			err = p.ReadMemory(action, scratch)
-		}
-		handler := binary.LittleEndian.Uint64(action)
-		if err == nil && handler == defaultAction {
-			handler = p.resender
-			_, _ = binary.Encode(action, binary.LittleEndian, []uint64{handler, flags, handler + uint64(len(resender)-restorerSize), 0}) // it fits
-			if err = p.WriteMemory(action, scratch); err == nil {
-				_, err = p.borrow(unix.SYS_RT_SIGACTION, uint64(signal), scratch, 0, maskSize)
-			}
-		}
-		if err == nil && handler != ignoreAction {
-			err = p.addTrap(handler, ownerFault)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // savedRegisters gives each register's place in a signal's machine context, by DWARF number.
 var savedRegisters = backend.Registers{13, 12, 14, 11, 9, 8, 10, 15, 0, 1, 2, 3, 4, 5, 6, 7, 16}
@@ -90,5 +46,9 @@ func (p *process) readFault(thread int) *backend.Fault {
 		registers[number] = word(place)
 	}
 	p.faulted[thread] = &registers
-	return &backend.Fault{Signal: signal, Addr: word(faultAddress), HasAddr: word(trapNumber) == pageFault}
+	raised := slices.Contains(causes[signal], word(trapNumber))
+	return &backend.Fault{Signal: signal, Sent: !raised, Addr: word(faultAddress), HasAddr: raised && word(trapNumber) == pageFault}
 }
+
+// causes gives the processor's exceptions that become each signal.
+var causes = map[syscall.Signal][]uint64{unix.SIGSEGV: {4, 5, 13, 14}, unix.SIGBUS: {11, 12, 14, 17, 18}, unix.SIGFPE: {0, 16, 19}, unix.SIGILL: {6}}

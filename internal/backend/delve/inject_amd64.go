@@ -43,13 +43,19 @@ func (p *process) inject(id int, call ...uint64) (uint64, error) {
 	return registers[backend.RAX], nil
 }
 
-// borrow is inject, leaving no trace. It uses a thread at a trap: any other may be inside a call.
-func (p *process) borrow(call ...uint64) (uint64, error) {
-	idle := slices.DeleteFunc(slices.Sorted(maps.Keys(p.standing)), func(id int) bool { return p.faulted[id] != nil })
-	if len(idle) == 0 {
-		return 0, errors.New("no thread stands at a trap")
+// spareThread picks one to borrow: one at a trap if possible, since any other may be inside a call.
+func (p *process) spareThread() int {
+	for _, id := range slices.Concat(slices.Sorted(maps.Keys(p.standing)), p.Threads()) {
+		if thread, ok := p.target.FindThread(id); ok && !p.isCloning(thread) {
+			return id
+		}
 	}
-	thread, ok := p.target.FindThread(idle[0])
+	return p.pid
+}
+
+// borrow is inject, leaving no trace. A call that the thread was in restarts when it resumes.
+func (p *process) borrow(id int, call ...uint64) (uint64, error) {
+	thread, ok := p.target.FindThread(id)
 	if !ok {
 		return 0, errors.New("the thread has ended")
 	}
@@ -64,25 +70,14 @@ func (p *process) borrow(call ...uint64) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := p.inject(idle[0], call...)
+	result, err := p.inject(id, call...)
 	return result, errors.Join(err, p.WriteMemory(code, saved.PC()), thread.RestoreRegisters(saved))
 }
 
-func (p *process) AddCode(code []byte) (uint64, error) {
-	const arenaSize, alignment = 64 << 10, 16
-	size := (uint64(len(code)) + alignment - 1) / alignment * alignment
-	if size > p.arena.left {
-		length := max(size, arenaSize)
-		addr, err := p.borrow(unix.SYS_MMAP, 0, length, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS, ^uint64(0), 0)
-		if err != nil {
-			return 0, err
-		}
-		p.arena = arena{addr, length}
+func (p *process) allocate(thread int, at, size, protection uint64) (uint64, error) {
+	flags := uint64(unix.MAP_PRIVATE | unix.MAP_ANONYMOUS)
+	if at != 0 {
+		flags |= unix.MAP_FIXED_NOREPLACE
 	}
-	addr := p.arena.next
-	p.arena = arena{addr + size, p.arena.left - size}
-	return addr, p.WriteMemory(code, addr)
+	return p.borrow(thread, unix.SYS_MMAP, at, size, protection, flags, ^uint64(0), 0)
 }
-
-// arena is the unused part of the memory that holds added code.
-type arena struct{ next, left uint64 }

@@ -23,13 +23,21 @@ func Launch(command backend.Command) (backend.Process, error) {
 	if err := makeWaitInterruptible(); err != nil {
 		return nil, err
 	}
-	// Delve takes standard input only by path, so the carrier inherits a copy and moves it.
-	stdin, err := syscall.Dup(int(command.Stdin.Fd()))
-	if err != nil {
-		return nil, err
+	// Delve takes standard input only by path, so the carrier inherits copies of the streams and moves them.
+	var streams []int
+	defer func() {
+		for _, fd := range streams {
+			_ = syscall.Close(fd)
+		}
+	}()
+	for _, file := range []*os.File{command.Stdin, command.Stdout, command.Stderr} {
+		fd, err := syscall.Dup(int(file.Fd()))
+		if err != nil {
+			return nil, err
+		}
+		streams = append(streams, fd)
 	}
-	group, err := launchCarrier(command)
-	_ = syscall.Close(stdin)
+	group, err := launchCarrier(command.Dir)
 	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) {
 		return nil, fmt.Errorf("ptrace is not permitted here, and the debugger needs it. In a container, "+
 			"add --cap-add=SYS_PTRACE; elsewhere, kernel.yama.ptrace_scope must be 0 or 1 (%w)", err)
@@ -37,43 +45,23 @@ func Launch(command backend.Command) (backend.Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	pid := group.Selected.Pid()
-	p := &process{
-		group: group, target: group.Selected, pid: pid, grouped: !command.SharesTerminal,
-		traps: map[uint64]trapOwner{}, standing: map[int]uint64{}, faulted: map[int]*backend.Registers{},
-		pause: pause{group: *group}, watchdog: &watchdog{pid},
-	}
-	// Without this, Delve rereads the link map at each stop and indexes every library.
-	p.target.BinInfo().ElfDynamicSection.Addr = 0
-	if err := p.become(command, stdin); err != nil {
+	p := newProcess(group)
+	p.grouped = !command.SharesTerminal
+	if err := p.become(command, streams); err != nil {
 		_ = p.Close()
 		return nil, fmt.Errorf("cannot run %s: %w", command.Path, err)
 	}
 	return p, nil
 }
 
-func launchCarrier(command backend.Command) (*proc.TargetGroup, error) {
-	stdout, err := duplicate(command.Stdout)
+func launchCarrier(dir string) (*proc.TargetGroup, error) {
+	brake, released, err := newBrake()
 	if err != nil {
 		return nil, err
 	}
-	stderr, err := duplicate(command.Stderr)
-	if err != nil {
-		_ = stdout.Close()
-		return nil, err
-	}
+	defer released()
 	defer silenceDelve()()
-	return native.Launch([]string{carrier}, command.Dir, 0, nil, "", "",
-		proc.OutputRedirect{File: stdout}, proc.OutputRedirect{File: stderr})
-}
-
-// duplicate gives Delve a copy to close.
-func duplicate(file *os.File) (*os.File, error) {
-	fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	return os.NewFile(uintptr(fd), file.Name()), nil
+	return native.Launch([]string{carrier}, dir, 0, nil, "", "", proc.OutputRedirect{File: brake}, proc.OutputRedirect{Path: os.DevNull})
 }
 
 // silenceDelve keeps Delve from downloading the carrier's debug information, or warning of its lack.
@@ -92,13 +80,12 @@ func silenceDelve() (restore func()) {
 }
 
 // become turns the carrier into the program.
-func (p *process) become(command backend.Command, stdin int) error {
+func (p *process) become(command backend.Command, streams []int) error {
 	p.forgetTraps() // Delve's own, in the carrier's loader
-	setup := [][]uint64{
-		{unix.SYS_DUP2, uint64(stdin), 0},
-		{unix.SYS_CLOSE, uint64(stdin)},
-		// Without this, a killed adapter would leave the program running.
-		{unix.SYS_PRCTL, unix.PR_SET_PDEATHSIG, uint64(unix.SIGKILL)},
+	// Without this, a killed adapter would leave the program running.
+	setup := [][]uint64{{unix.SYS_PRCTL, unix.PR_SET_PDEATHSIG, uint64(unix.SIGKILL)}}
+	for standard, fd := range streams {
+		setup = append(setup, []uint64{unix.SYS_DUP2, uint64(fd), uint64(standard)}, []uint64{unix.SYS_CLOSE, uint64(fd)})
 	}
 	if command.SharesTerminal {
 		setup = append(setup, []uint64{unix.SYS_SETPGID, 0, uint64(unix.Getpgrp())})

@@ -3,10 +3,13 @@ package delve
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"syscall"
 	"unsafe"
 
+	"github.com/go-delve/delve/pkg/dwarf/op"
+	"github.com/go-delve/delve/pkg/proc"
 	"github.com/go-delve/delve/pkg/proc/linutil"
 	"golang.org/x/sys/unix"
 
@@ -17,7 +20,7 @@ const trapInstruction = 0xcc
 
 var (
 	syscallInstruction = []byte{0x0f, 0x05}
-	guardedCalls       = []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXECVEAT}
+	guardedCalls       = []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_RT_SIGACTION, unix.SYS_SET_ROBUST_LIST}
 )
 
 // callSequence is "mov eax, number; syscall".
@@ -44,6 +47,29 @@ func (p *process) Registers(id int) (backend.Registers, error) {
 	}, nil
 }
 
+func (p *process) Call(id int, function uint64) error {
+	registers, err := p.Registers(id)
+	if err != nil {
+		return err
+	}
+	thread, _ := p.target.FindThread(id) // it has registers
+	delete(p.standing, id)
+	return errors.Join(
+		p.WriteMemory(binary.LittleEndian.AppendUint64(nil, registers.PC()), registers.SP()-8),
+		thread.SetReg(backend.RSP, op.DwarfRegisterFromUint64(registers.SP()-8)),
+		thread.SetReg(backend.RIP, op.DwarfRegisterFromUint64(function)))
+}
+
+// isCloning recognises a thread that Delve may have stopped half-way through a system call.
+func (p *process) isCloning(thread proc.Thread) bool {
+	all, err := thread.Registers()
+	if err != nil {
+		return true
+	}
+	r := all.(*linutil.AMD64Registers).Regs
+	return (r.Orig_rax == unix.SYS_CLONE || r.Orig_rax == unix.SYS_CLONE3) && -r.Rax == uint64(unix.ENOSYS)
+}
+
 // pendingCall classifies the system call that a thread's next instruction makes.
 func (p *process) pendingCall(thread int) (callKind, error) {
 	registers, err := p.Registers(thread)
@@ -58,6 +84,10 @@ func (p *process) pendingCall(thread int) (callKind, error) {
 	switch registers[backend.RAX] {
 	case unix.SYS_EXECVE, unix.SYS_EXECVEAT:
 		return callExec, nil
+	case unix.SYS_RT_SIGACTION:
+		return callSetHandler, nil
+	case unix.SYS_SET_ROBUST_LIST: // a new thread's first call
+		return callThreadStart, nil
 	case unix.SYS_FORK, unix.SYS_VFORK:
 		return callNewProcess, nil
 	case unix.SYS_CLONE3:

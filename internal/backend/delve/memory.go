@@ -35,14 +35,14 @@ func (p *process) trapsWithin(addr uint64, size int) iter.Seq[*proc.Breakpoint] 
 	return func(yield func(*proc.Breakpoint) bool) {
 		if size < len(planted) {
 			for offset := range uint64(size) {
-				if trap := planted[addr+offset]; trap != nil && !yield(trap) {
+				if trap := planted[addr+offset]; trap != nil && trap.WatchType == 0 && !yield(trap) {
 					return
 				}
 			}
 			return
 		}
 		for at, trap := range planted {
-			if at-addr < uint64(size) && !yield(trap) {
+			if at-addr < uint64(size) && trap.WatchType == 0 && !yield(trap) {
 				return
 			}
 		}

@@ -9,12 +9,15 @@ package delve
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/procfs"
 )
 
 type process struct {
@@ -28,18 +31,57 @@ type process struct {
 	// not report them again.
 	standing map[int]uint64
 	// faulted holds the registers, at the fault, of the threads that stand in a handler.
-	faulted  map[int]*backend.Registers
-	resender uint64
-	arena    arena
+	faulted map[int]*backend.Registers
+	// justAttached makes the first Continue report the image.
+	justAttached bool
+	// accesses holds the watch hits that single steps came upon.
+	accesses []backend.Hit
+	additions
 
 	pause    pause
 	watchdog *watchdog
 	life     life
 }
 
-func (p *process) PID() int { return p.pid }
+// additions is what we have put into the current image, apart from traps.
+type additions struct {
+	arenas            []arena
+	patches           map[uint64]patch
+	watches           []*proc.Breakpoint
+	resender, scratch uint64
+	handlers          map[syscall.Signal]uint64
+	// signalStacks holds the address of the one that we gave to each thread.
+	signalStacks map[int]uint64
+}
+
+func newProcess(group *proc.TargetGroup) *process {
+	pid := group.Selected.Pid()
+	p := &process{
+		group: group, target: group.Selected, pid: pid,
+		traps: map[uint64]trapOwner{}, standing: map[int]uint64{}, faulted: map[int]*backend.Registers{},
+		pause: pause{group: *group}, watchdog: &watchdog{pid},
+	}
+	// Without this, Delve rereads the link map at each stop and indexes every library.
+	p.target.BinInfo().ElfDynamicSection.Addr = 0
+	return p
+}
+
+func (p *process) PID() int       { return p.pid }
+func (p *process) Threads() []int { return procfs.Threads(p.pid) }
+
+func (p *process) Image() (image backend.Image, err error) {
+	image.File, image.Dir = fmt.Sprintf("/proc/%d/exe", p.pid), fmt.Sprintf("/proc/%d/cwd", p.pid)
+	if image.Path, err = procfs.Executable(p.pid); err == nil {
+		image.Auxv, err = procfs.Auxv(p.pid)
+	}
+	return image, err
+}
 
 func (p *process) Continue() (backend.Stop, error) {
+	if p.justAttached {
+		p.justAttached = false
+		return backend.Stop{NewImage: true}, nil
+	}
 	for {
 		if exit := p.life.ended(); exit != nil {
 			return backend.Stop{}, exit
@@ -57,12 +99,13 @@ func (p *process) Continue() (backend.Stop, error) {
 func (p *process) continueOnce() (stop backend.Stop, err error) {
 	clear(p.faulted)
 	hits, err := p.leaveTraps()
-	if err == nil && len(hits) == 0 {
+	if err == nil && len(hits)+len(p.accesses) == 0 {
 		hits, err = p.run()
 	}
 	if err != nil {
 		return stop, err
 	}
+	stop.Hits, p.accesses = p.accesses, nil
 	for _, hit := range hits {
 		p.standing[hit.Thread] = hit.Addr
 		owner := p.traps[hit.Addr]
@@ -93,13 +136,13 @@ func (p *process) run() ([]backend.Hit, error) {
 		if !interruptedByWatchdog(err) {
 			return nil, err
 		}
-		if err := p.rewindTrapped(); err != nil {
-			return nil, err
+		if err := p.rewindTrapped(); err != nil || len(p.accesses) > 0 {
+			return nil, errors.Join(err, p.drainPauseSignal())
 		}
 	}
 	var hits []backend.Hit
 	for _, thread := range p.target.ThreadList() {
-		if state := thread.Breakpoint(); state.Breakpoint != nil {
+		if state := thread.Breakpoint(); state.Breakpoint != nil && !p.noteAccess(thread) {
 			hits = append(hits, backend.Hit{Thread: thread.ThreadID(), Addr: state.Addr})
 			state.Clear() // leaveTraps steps off it, not Delve
 		}

@@ -33,6 +33,14 @@ func (p *process) step(thread int) (guarded bool, err error) {
 	case callNewThread:
 		// Delve hangs stepping over this one. It is left for the next Continue to run.
 		return true, nil
+	case callSetHandler:
+		return true, p.stepSetHandler(thread)
+	case callThreadStart:
+		if err := p.rawStep(thread); err != nil {
+			return true, err
+		}
+		_ = p.giveSignalStack(thread) // without one, only an overflow of its stack goes unseen
+		return true, nil
 	}
 	return false, p.rawStep(thread)
 }
@@ -46,6 +54,7 @@ func (p *process) rawStep(id int) error {
 		return err
 	}
 	err := p.group.StepInstruction(false)
+	p.noteAccess(thread)
 	thread.Breakpoint().Clear()
 	return err
 }

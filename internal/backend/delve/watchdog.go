@@ -90,6 +90,7 @@ func (p *process) rewindTrapped() error {
 			if err := thread.SetCurrentBreakpoint(true); err != nil {
 				return err
 			}
+			p.noteAccess(thread)
 			thread.Breakpoint().Clear()
 		}
 	}

@@ -8,11 +8,14 @@ import (
 	"syscall"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/procfs"
 )
 
-var errUntraced = errors.New("the program runs without debugging (noDebug)")
+// Refusal is the answer to whatever needs a debugger.
+var Refusal = backend.Refusal{Reason: errors.New("the program runs without debugging (noDebug)")}
 
 type process struct {
+	backend.Refusal
 	cmd     *exec.Cmd
 	grouped bool
 	ended   chan struct{}
@@ -20,7 +23,7 @@ type process struct {
 
 // Launch starts the program. Unlike a debugging backend, it lets it run at once.
 func Launch(command backend.Command) (backend.Process, error) {
-	p := &process{grouped: !command.SharesTerminal, ended: make(chan struct{})}
+	p := &process{Refusal: Refusal, grouped: !command.SharesTerminal, ended: make(chan struct{})}
 	p.cmd = &exec.Cmd{
 		Path: command.Path, Args: command.Args, Env: command.Env, Dir: command.Dir,
 		Stdin: command.Stdin, Stdout: command.Stdout, Stderr: command.Stderr,
@@ -46,6 +49,8 @@ func Launch(command backend.Command) (backend.Process, error) {
 
 func (p *process) PID() int { return p.cmd.Process.Pid }
 
+func (p *process) Threads() []int { return procfs.Threads(p.PID()) }
+
 func (p *process) Continue() (backend.Stop, error) {
 	<-p.ended
 	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
@@ -61,17 +66,4 @@ func (p *process) Close() error {
 	_ = p.Signal(syscall.SIGKILL)
 	<-p.ended
 	return nil
-}
-
-func (*process) Interrupt()                       {}
-func (*process) Step(int) error                   { return errUntraced }
-func (*process) ReadMemory([]byte, uint64) error  { return errUntraced }
-func (*process) WriteMemory([]byte, uint64) error { return errUntraced }
-func (*process) AddCode([]byte) (uint64, error)   { return 0, errUntraced }
-func (*process) WatchFaults() error               { return errUntraced }
-func (*process) SetTrap(uint64) error             { return errUntraced }
-func (*process) ClearTrap(uint64) error           { return errUntraced }
-
-func (*process) Registers(int) (backend.Registers, error) {
-	return backend.Registers{}, errUntraced
 }

@@ -1,12 +1,9 @@
-/* basic exit N | raise N | echo | handler | sleep | fault | handled-fault | indirect */
+/* basic exit N | raise N | echo | handler | sleep | indirect */
 #include "common.h"
 
 static void on_signal(int number) { hit(number); }
 
-static void on_fault(int number) { _exit(9); }
 void (*volatile indirect)(void) = abort;
-void wild(void);
-__asm__(".text\n.globl wild\nwild: movq $1, 64\nret\n");
 
 int main(int argc, char **argv)
 {
@@ -21,12 +18,6 @@ int main(int argc, char **argv)
         signal(SIGUSR1, on_signal);
         raise(SIGUSR1);
         return calls;
-    }
-    if (strstr(argv[1], "fault")) {
-        if (argv[1][0] == 'h')
-            signal(SIGSEGV, on_fault);
-        done();
-        wild();
     }
     if (!strcmp(argv[1], "indirect")) {
         indirect();

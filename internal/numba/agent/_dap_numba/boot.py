@@ -17,24 +17,39 @@ HOME = os.path.dirname(os.path.dirname(__file__))
 
 
 def start() -> None:
+    from . import children
+
     _leave_python_path()
     # The adapter shows output in order with stops, so a pipe must not hold it back.
-    if hasattr(sys.stdout, "reconfigure"):
+    if hasattr(sys.stdout, "reconfigure") and not has("unattended"):
         sys.stdout.reconfigure(line_buffering=True)
-    open(os.path.join(HOME, "events"), "a").close()
+    open(own("events"), "a").close()
     sys.meta_path.insert(0, _NumbaWatcher())
     _import_hidden_sitecustomize()
+    children.start()
+
+
+def has(flag: str) -> bool:
+    return os.path.exists(os.path.join(HOME, flag))
+
+
+def own(name: str) -> str:
+    """Give the path of a file that is about this process alone."""
+    return os.path.join(HOME, f"{name}.{os.getpid()}")
 
 
 def _leave_python_path() -> None:
-    _, had_own, own = os.environ["PYTHONPATH"].partition(os.pathsep)
-    if had_own:
-        os.environ["PYTHONPATH"] = own
+    entries = os.environ["PYTHONPATH"].split(os.pathsep)
+    others = [entry for entry in entries if entry != HOME]
+    if has("children"):  # they need the agent too
+        pass
+    elif others:
+        os.environ["PYTHONPATH"] = os.pathsep.join(others)
     else:
         del os.environ["PYTHONPATH"]
     sys.path.remove(HOME)
     sys.path_importer_cache.pop(HOME, None)
-    if had_own and not own:  # an empty entry, after ours, stood for the working directory
+    if others == [""]:  # an empty entry, after ours, stood for the working directory
         del sys.path[0]
 
 

@@ -1,7 +1,8 @@
-"""The two files through which the adapter and the agent talk.
+"""The files through which the adapter and the agent talk.
 
-The adapter replaces `settings` whenever it changes. The agent appends to `events`, which the adapter
-reads at each halt. Neither side ever waits for the other.
+The adapter replaces `settings.PID` whenever it changes; until there is one, `settings` holds. The agent
+appends to `events.PID`, which the adapter reads at each halt. Neither side waits for the other. What
+is needed before JSON can be imported is a file's mere presence: see boot.py.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from .boot import HOME
+from .boot import HOME, own
 
 
 class Settings(NamedTuple):
@@ -22,20 +23,28 @@ class Settings(NamedTuple):
 
 
 def settings() -> Settings:
-    try:
-        with open(os.path.join(HOME, "settings"), encoding="utf-8") as file:
+    for path in (own("settings"), os.path.join(HOME, "settings")):
+        with contextlib.suppress(OSError), open(path, encoding="utf-8") as file:
             return Settings(**json.load(file))
-    except OSError:  # a forked child has outlived the adapter
-        return Settings()
+    return Settings()  # a child has outlived the adapter
 
 
-_sent: set[str] = set()
+_sent: dict[str, None] = {}
 
 
 def send(**event: Any) -> None:
     """Tell the adapter something, unless it has been told already."""
     line = json.dumps(event) + "\n"
     if line not in _sent:
-        _sent.add(line)
-        with contextlib.suppress(OSError), open(os.path.join(HOME, "events"), "ab", 0) as file:
-            file.write(line.encode())
+        _sent[line] = None
+        _append(line)
+
+
+def repeat() -> None:
+    """A forked child may get an adapter of its own."""
+    _append("".join(_sent))
+
+
+def _append(text: str) -> None:
+    with contextlib.suppress(OSError), open(own("events"), "ab", 0) as file:
+        file.write(text.encode())
