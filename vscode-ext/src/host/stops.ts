@@ -1,0 +1,99 @@
+import * as vscode from "vscode";
+
+export const debugType = "dap-numba";
+
+export async function ask<Body>(session: vscode.DebugSession, command: string, args: object): Promise<Body> {
+  return (await session.customRequest(command, args)) as Body;
+}
+
+/** The selected frame of a stopped program. */
+export interface Focus {
+  session: vscode.DebugSession;
+  frameId: number;
+  functionName: string;
+  stop: number;
+}
+
+interface Message {
+  seq: number;
+  request_seq?: number;
+  event?: string;
+  command?: string;
+  success?: boolean;
+  arguments?: { context?: string };
+  body?: { stackFrames?: { id: number; name: string }[] };
+}
+
+const resumes = new Set(["continue", "next", "stepIn", "stepOut", "restart", "terminate"]);
+
+interface SessionState {
+  stop: number;
+  /** The names of this stop's frames, by id. */
+  frames: Map<number, string>;
+}
+
+/** Follows the sessions, since VS Code has no event for a stop or an assignment. */
+export class Stops implements vscode.Disposable {
+  readonly #sessions = new Map<string, SessionState>();
+  readonly #changed = new vscode.EventEmitter<void>();
+  /** Fires when the focus moves, or the values under it may have changed. */
+  readonly onDidChange = this.#changed.event;
+  readonly #subscriptions = vscode.Disposable.from(
+    this.#changed,
+    vscode.debug.onDidChangeActiveStackItem(() => this.#changed.fire()),
+    vscode.debug.registerDebugAdapterTrackerFactory(debugType, {
+      createDebugAdapterTracker: (session) => this.#track(session),
+    }),
+  );
+
+  get anySession(): boolean {
+    return this.#sessions.size > 0;
+  }
+
+  get focus(): Focus | undefined {
+    const item = vscode.debug.activeStackItem;
+    if (!(item instanceof vscode.DebugStackFrame)) {
+      return undefined;
+    }
+    const state = this.#sessions.get(item.session.id);
+    const functionName = state?.frames.get(item.frameId);
+    return state && functionName !== undefined
+      ? { session: item.session, frameId: item.frameId, functionName, stop: state.stop }
+      : undefined;
+  }
+
+  #track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
+    const state: SessionState = { stop: 0, frames: new Map() };
+    const writes = new Set<number>();
+    this.#sessions.set(session.id, state);
+    const end = (): void => {
+      this.#sessions.delete(session.id);
+      this.#changed.fire();
+    };
+    return {
+      onWillReceiveMessage: ({ seq, command, arguments: args }: Message) => {
+        if (command === "setVariable" || command === "setExpression" || args?.context === "repl") {
+          writes.add(seq);
+        }
+      },
+      onDidSendMessage: ({ event, command, success, request_seq, body }: Message) => {
+        for (const frame of body?.stackFrames ?? []) {
+          state.frames.set(frame.id, frame.name);
+        }
+        if (event === "stopped" || event === "continued" || (success && resumes.has(command ?? ""))) {
+          state.stop += event === "stopped" ? 1 : 0;
+          state.frames.clear();
+          this.#changed.fire();
+        } else if (writes.delete(request_seq ?? 0)) {
+          this.#changed.fire();
+        }
+      },
+      onWillStopSession: end,
+      onExit: end,
+    };
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+}

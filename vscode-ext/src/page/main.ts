@@ -1,0 +1,168 @@
+// The array viewer's page. Each part draws a View, and asks for changes to it through here.
+
+import { messageOf } from "../protocol.ts";
+import { listen, post, request } from "./bridge.ts";
+import { button, html, onEnter, select } from "./dom.ts";
+import { Grid } from "./grid.ts";
+import { Histogram } from "./histogram.ts";
+import { cursorAfter, parseIndexes } from "./keys.ts";
+import { Picture } from "./picture.ts";
+import { Slicing } from "./slicing.ts";
+import { View } from "./view.ts";
+
+let view: View | undefined;
+let isSearching = false;
+
+const expression = onEnter(
+  html("input", { "aria-label": "Expression", class: "expression", spellcheck: "false" }),
+  (text) => {
+    if (text) {
+      post({ kind: "expression", expression: text });
+    }
+  },
+);
+const summary = html("span", { class: "summary" });
+const problem = html("p", { class: "problem", role: "alert" });
+const reading = html("span", { class: "reading", role: "status" });
+const remark = html("span", { class: "remark", "aria-live": "polite" });
+const coverage = html("span", { title: "Past 16,384 elements, only the cells that were in view are compared" });
+const staleness = html("span", { class: "staleness" });
+
+const grid = new Grid({ move, drawn: describeCursor, failed: say });
+const picture = new Picture((cursor) => {
+  move(cursor);
+  grid.element.focus();
+});
+const histogram = new Histogram();
+const slicing = new Slicing((change) => view && show(change(view)));
+const plots = html("div", { class: "plots" }, picture.element, histogram.element);
+
+const goTo = onEnter(
+  html("input", { "aria-label": "Go to", placeholder: "Go to index", title: "Go to (G)" }),
+  (text) => {
+    const indexes = parseIndexes(text, view?.shape ?? []);
+    if (typeof indexes === "string") {
+      say(indexes);
+    } else {
+      goTo.value = "";
+      move(indexes);
+      grid.element.focus();
+    }
+  },
+);
+const digitChoices: [string, string][] = [
+  ["0", "All digits"],
+  ["6", "6 digits"],
+  ["3", "3 digits"],
+];
+const floatTools = [
+  button("Next NaN", "Go to the next NaN (N)", () => void find("nan")),
+  button("Next inf", "Go to the next infinity (I)", () => void find("inf")),
+  select("Digits", digitChoices, "0", (digits) => grid.roundTo(Number(digits))),
+];
+const exporter = button("Export…", "Save as .npy, CSV or PNG", () => {
+  const isWhole = !view?.rowLength && view?.axes.join() === [...(view?.shape.keys() ?? [])].join();
+  post({ kind: "export", slice: isWhole ? undefined : view?.selection() });
+});
+const content = html(
+  "main",
+  { hidden: "" },
+  slicing.element,
+  plots,
+  html("div", { class: "bar" }, goTo, ...floatTools, exporter),
+  grid.element,
+  html("footer", { class: "bar" }, reading, remark, coverage),
+);
+document.body.append(html("header", { class: "bar" }, expression, summary, staleness), problem, content);
+
+function say(text: string): void {
+  remark.textContent = document.body.classList.contains("stale") ? "" : text;
+}
+
+function move(cursor: number[]): void {
+  if (view) {
+    show(view.movedTo(cursor));
+  }
+}
+
+function show(next: View): void {
+  const isFirst = view === undefined;
+  const { type, dtype, shape } = next.sighting.info;
+  view = next;
+  say("");
+  summary.textContent = `${dtype ?? type} [${shape.join(", ")}]`;
+  summary.title = type;
+  problem.textContent = next.isEmpty ? "The array has no elements." : "";
+  content.hidden = next.isEmpty;
+  plots.hidden = dtype === undefined || shape.length === 0;
+  floatTools.forEach((tool) => (tool.hidden = !/float|complex/.test(dtype ?? "")));
+  slicing.show(next);
+  grid.show(next);
+  if (!plots.hidden && !next.isEmpty) {
+    picture.show(next);
+    histogram.show(next);
+  }
+  if (isFirst && document.hasFocus()) {
+    grid.element.focus();
+  }
+}
+
+function describeCursor(uncompared: boolean): void {
+  const [text, former] = view ? [grid.cells.text(view.cursor), grid.cells.former(view.cursor)] : [];
+  const change = former === undefined ? "" : `, was ${former}`;
+  reading.textContent = view && text !== undefined ? `${view.cursorExpression} = ${text}${change}` : "";
+  coverage.textContent = uncompared ? "Some of these cells were not seen at the last stop." : "";
+}
+
+async function find(what: "nan" | "inf"): Promise<void> {
+  if (!view || isSearching) {
+    return;
+  }
+  const { sighting, fold, cursor } = view;
+  say("Searching…");
+  isSearching = true;
+  try {
+    const { index } = await request(sighting, "arrayFind", { fold, what, after: cursor });
+    if (!index) {
+      say(what === "nan" ? "There is no NaN." : "There is no infinity.");
+    } else if (view.sighting === sighting && view.fold?.join() === fold?.join()) {
+      move(index);
+      say(index.join() === cursor.join() ? "There is no other." : "");
+    }
+  } catch (error) {
+    say(messageOf(error));
+  } finally {
+    isSearching = false;
+  }
+}
+
+grid.element.addEventListener("keydown", (event) => {
+  const cursor = view && cursorAfter(event, view, grid.pageRows);
+  const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+  const actions: Record<string, () => unknown> = isPlain
+    ? { n: () => find("nan"), i: () => find("inf"), g: () => goTo.select() }
+    : { c: () => !event.altKey && navigator.clipboard.writeText(grid.cells.text(view?.cursor ?? []) ?? "") };
+  const action = cursor ? () => move(cursor) : actions[event.key];
+  if (action) {
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+});
+
+listen((message) => {
+  document.body.classList.toggle("stale", message.kind === "stale");
+  staleness.textContent = message.kind === "stale" ? message.message : "";
+  exporter.disabled = message.kind === "stale";
+  if (message.kind === "stale") {
+    return;
+  }
+  if (document.activeElement !== expression || !document.hasFocus()) {
+    expression.value = message.kind === "array" ? message.sighting.expression : message.expression;
+  }
+  if (message.kind === "array") {
+    show(View.of(message.sighting, view));
+  } else {
+    [problem.textContent, summary.textContent, content.hidden] = [message.message, "", true];
+  }
+});
