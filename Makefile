@@ -3,11 +3,17 @@
 BINARY := bin/dap-numba
 # Sets the interpreters that the tests use.
 STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
+# Put Node.js, and the editors and the Lua linters, on PATH.
+NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
+EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
 
-.PHONY: build demo test test-intel lint bench differential numba-suite soak fuzz clean
+.PHONY: build dist demo test test-editors test-vscode test-intel lint lint-editors bench differential numba-suite soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
+
+dist: build
+	$(NODE) && scripts/dist
 
 demo: build
 	python=$$(scripts/setup demo) && $(BINARY) run --python "$$python" \
@@ -17,14 +23,25 @@ demo: build
 test:
 	$(STACKS) && go test -race $$(go list ./... | grep -v /e2e) && go test -count=1 -timeout 20m ./e2e
 
+# What `make dist` writes, and the real editors. Neovim's test needs a checkout of nvim-dap in NVIM_DAP_DIR.
+test-editors: test-vscode
+	$(STACKS) && $(EDITORS) && go test -count=1 -v -run 'TestInstalled|TestNeovim' ./e2e -editors
+
+# It leaves screenshots in vscode-ext/screenshots.
+test-vscode: dist
+	$(STACKS) && scripts/setup browser && $(EDITORS) && cd vscode-ext && npm test
+
 # The kernel tests on Intel's runtime, the only one that compiles vectors of half.
 test-intel:
 	$(STACKS) && vendors=$$(scripts/setup intel) && OCL_ICD_VENDORS=$$vendors go test -count=1 -run TestIntel ./e2e -intel
 
-lint:
+lint: lint-editors
 	tools=$$(scripts/setup lint) && "$$tools/golangci-lint" run && \
 		"$$tools/ruff" check && "$$tools/ruff" format --check && "$$tools/mypy"
 	GOOS=darwin go vet ./cmd/...
+
+lint-editors:
+	$(EDITORS) && selene --quiet lua e2e/testdata/neovim && stylua --check lua e2e/testdata/neovim && cd vscode-ext && npm run --silent lint
 
 bench:
 	$(STACKS) && peers=$$(scripts/setup peers) && \
@@ -48,4 +65,4 @@ fuzz:
 	$(STACKS) && scripts/fuzz $(or $(TIME),5m)
 
 clean:
-	rm -rf bin dist .env .intel .peers .tools
+	rm -rf bin dist .editors .env .intel .peers .tools vscode-ext/node_modules vscode-ext/out
