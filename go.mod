@@ -2,9 +2,6 @@ module github.com/dap-numba/dap-numba
 
 go 1.26.0
 
-// Some npm packages ship Go files.
-ignore node_modules
-
 require (
 	github.com/agnivade/levenshtein v1.2.1
 	github.com/go-delve/delve v1.27.2
