@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 )
@@ -17,10 +18,13 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// A process keeps its permission to be traced only if its main thread makes the exec.
+func init() { runtime.LockOSThread() }
+
 // Main runs a command line, and gives its exit status.
 func Main(args []string) int {
 	root := serveCommand()
-	root.AddCommand(runCommand(), doctorCommand(), h5eaCommand())
+	root.AddCommand(runCommand(), execCommand(), terminalCommand(), doctorCommand(), h5eaCommand())
 	completeFlags(root.Commands())
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetVersionTemplate("dap-numba {{.Version}}\n")

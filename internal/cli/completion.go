@@ -13,7 +13,7 @@ func completeFlags(commands []*cobra.Command) {
 		"break":    cobra.FixedCompletions([]string{"py", "cl", "c", "cc", "cpp", "h"}, cobra.ShellCompDirectiveFilterFileExt),
 		"cwd":      cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
-	for _, name := range []string{"print", "max-stops", "depth", "items", "module", "env", "save"} {
+	for _, name := range []string{"print", "max-stops", "depth", "items", "module", "env", "save", "ranks"} {
 		completions[name] = cobra.NoFileCompletions
 	}
 	for _, command := range commands {

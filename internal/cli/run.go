@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -21,9 +20,10 @@ import (
 
 type runFlags struct {
 	headless.Options
-	python              string
-	variables, mappings []string
-	json                bool
+	program  programFlags
+	mappings []string
+	log      string
+	json     bool
 }
 
 func runCommand() *cobra.Command {
@@ -39,6 +39,8 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 		Example: `  dap-numba run -b heat.py:14 -p 'grid[0, 0]' --max-stops 3 heat.py
   dap-numba run -b heat.py:17 --save 'grid=sweep-{stop}.png' heat.py
   dap-numba run -b nbody.cl:12 ./host
+  dap-numba run --core core.1234
+  mpirun -n 4 dap-numba run --ranks 0 -b halo.py:31 halo.py
   dap-numba run -b relax --module solver.main`,
 		DisableFlagsInUseLine: true,
 		RunE:                  func(_ *cobra.Command, args []string) error { return f.run(args) },
@@ -53,17 +55,16 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 	flags.IntVar(&f.Depth, "depth", 1, "open variables `N` levels deep")
 	flags.IntVar(&f.Items, "items", 6, "show the first `N` items of an array")
 	flags.BoolVar(&f.json, "json", false, "write one JSON object a line")
-	flags.StringVar(&f.python, "python", "", "use the interpreter at `PATH`")
-	flags.StringVarP(&keys.Module, "module", "m", "", "run the module `NAME`, in place of PROGRAM")
-	flags.StringVar(&keys.Cwd, "cwd", "", "run the program in `DIR`")
-	flags.StringArrayVar(&f.variables, "env", nil, "set the environment variable `NAME=VALUE` (repeatable)")
-	flags.StringVar(&keys.EnvFile, "env-file", "", "read environment variables from `FILE`")
+	flags.BoolVar(&f.NaN, "nan", false, "stop where Numba code first stores a NaN")
+	flags.StringVar(&keys.CoreFile, "core", "", "show the stack and the variables in the core dump `FILE`, in place of running a PROGRAM")
+	f.program.add(flags, keys, "let only the MPI ranks in `LIST` stop, such as 0,2-3")
 	flags.BoolVar(&keys.StopOnEntry, "stop-on-entry", false, "stop on the first line of compiled code that runs")
 	flags.BoolVar(&keys.NoDebug, "no-debug", false, "run without debugging")
-	flags.BoolVar(&keys.JustMyCode, "just-my-code", keys.JustMyCode, "leave installed packages alone")
-	flags.BoolVar(&keys.BoundsCheck, "bounds-check", keys.BoundsCheck, "raise IndexError for an index out of range")
-	flags.StringVar(&keys.Parallel, "parallel", keys.Parallel, "run prange and work-groups in `MODE`: serial or threads")
+	flags.BoolVar(&keys.Interpreted, "interpreted", keys.Interpreted, "stop in interpreted Python too, through debugpy")
+	flags.StringVar(&keys.DebugpyPath, "debugpy-path", "", "if Python lacks debugpy, take it from `DIR`")
+	flags.BoolVar(&keys.SubProcess, "sub-process", true, "debug the Python processes that the program starts")
 	flags.StringArrayVar(&f.mappings, "path-mapping", nil, "find files built under REMOTE in LOCAL, given `LOCAL=REMOTE` (repeatable)")
+	flags.StringVar(&f.log, logFlag, "", logUsage)
 	return command
 }
 
@@ -73,23 +74,17 @@ func (f *runFlags) complete(args []string) error {
 	switch {
 	case min(f.MaxStops, f.Depth, f.Items) < 0:
 		return errors.New("--max-stops, --depth and --items cannot be negative")
-	case keys.Module != "":
-		keys.Args = args
-	case len(args) == 0:
-		return errors.New("name the program to run, as in: dap-numba run -b heat.py:14 heat.py")
+	case keys.CoreFile != "" && (len(args) > 0 || keys.Module != ""):
+		return errors.New("--core takes no PROGRAM: the core names its own")
+	case keys.CoreFile != "":
+		keys.SubProcess = false
 	default:
-		keys.Program, keys.Args = args[0], args[1:]
-	}
-	if f.python != "" {
-		keys.Python = launch.Words{f.python}
-	}
-	keys.Cwd, keys.Env = cmp.Or(keys.Cwd, "."), map[string]*string{}
-	for _, variable := range f.variables {
-		name, value, ok := strings.Cut(variable, "=")
-		if !ok || name == "" {
-			return fmt.Errorf("--env needs NAME=VALUE, not %q", variable)
+		if err := f.program.complete(keys, args, "run -b heat.py:14"); err != nil {
+			return err
 		}
-		keys.Env[name] = &value
+	}
+	if f.Rank = f.program.rank; !f.program.chosen && keys.CoreFile == "" {
+		keys.NoDebug, f.Breakpoints, f.Saves = true, nil, nil
 	}
 	for _, mapping := range f.mappings {
 		local, remote, ok := strings.Cut(mapping, "=")
@@ -109,18 +104,12 @@ func (f *runFlags) run(args []string) error {
 	if f.json { // the program's output must then be wrapped
 		printer, streams = headless.NewJSONPrinter(os.Stdout), streams[:1]
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	adapter := exec.Command(self, fmt.Sprintf("--%s=%d", streamsFlag, len(streams)))
-	adapter.ExtraFiles, adapter.Stderr = streams, os.Stderr
-	c, err := client.Start(adapter, client.Headless)
+	c, err := f.startAdapter(streams)
 	if err != nil {
 		return err
 	}
 	received := closeOnSignal(c)
-	status, err := headless.Run(c, f.Options, printer)
+	status, err := headless.Run(c, f.Options, printer, func() (*client.Client, error) { return f.startAdapter(nil) })
 	_ = c.Wait() // it has said why, if it failed
 	switch {
 	case err == nil:
@@ -129,6 +118,26 @@ func (f *runFlags) run(args []string) error {
 		return exitStatus(128 + received.Load())
 	}
 	return err
+}
+
+// startAdapter lends some streams to the program. They go under unused numbers, since the program
+// inherits every other descriptor as well, such as the one to its MPI launcher.
+func (f *runFlags) startAdapter(streams []*os.File) (*client.Client, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	adapter := exec.Command(self, "--"+logFlag+"="+f.log)
+	for _, stream := range streams {
+		fd, err := syscall.Dup(int(stream.Fd()))
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = syscall.Close(fd) }()
+		adapter.Args = append(adapter.Args, fmt.Sprintf("--%s=%d", streamsFlag, fd))
+	}
+	adapter.Stderr = os.Stderr
+	return client.Start(adapter, client.Headless)
 }
 
 // closeOnSignal ends the session when we are told to end, and gives the signal's number.

@@ -10,12 +10,16 @@ import (
 	"os/exec"
 	"sync"
 
+	"github.com/google/go-dap"
+
 	"github.com/dap-numba/dap-numba/internal/dapio"
 )
 
-// Message is a response or an event.
+// Message is a response, an event or a request of the adapter's.
 type Message struct {
 	Type       string          `json:"type"`
+	Seq        int             `json:"seq"`
+	Arguments  json.RawMessage `json:"arguments"`
 	Event      string          `json:"event"`
 	Command    string          `json:"command"`
 	RequestSeq int             `json:"request_seq"`
@@ -32,7 +36,7 @@ func (m Message) Decode(body any) error {
 	return json.Unmarshal(m.Body, body)
 }
 
-// Client talks to an adapter process. Only Close may be called from a second goroutine.
+// Client talks to an adapter process. Only Close and Answer may be called from a second goroutine.
 type Client struct {
 	Profile Profile
 	// Observe, if set, sees each message's JSON as it is read.
@@ -68,6 +72,11 @@ func Start(adapter *exec.Cmd, profile Profile) (*Client, error) {
 	}, nil
 }
 
+// Connect talks to an adapter that is listening.
+func Connect(conn io.ReadWriteCloser, profile Profile) *Client {
+	return &Client{Profile: profile, input: conn, writer: dapio.NewWriter(conn), reader: dapio.NewReader(conn), wait: func() error { return nil }}
+}
+
 // AdapterPID identifies the adapter's process.
 func (c *Client) AdapterPID() int { return c.adapter.Process.Pid }
 
@@ -83,7 +92,7 @@ func (c *Client) Await(request int, body any) error {
 		switch {
 		case err != nil:
 			return err
-		case message.Type == "event":
+		case message.Type != "response":
 			c.events = append(c.events, message)
 		case message.RequestSeq != request:
 		case !message.Success:
@@ -103,7 +112,12 @@ func (c *Client) Call(command string, arguments, body any) error {
 	return c.Await(request, body)
 }
 
-// NextEvent waits for an event.
+// Answer responds to a request of the adapter's. It has failed if there is a message.
+func (c *Client) Answer(request Message, body any, message string) error {
+	return c.writer.Respond(dap.Request{ProtocolMessage: dap.ProtocolMessage{Seq: request.Seq}, Command: request.Command}, body, message)
+}
+
+// NextEvent waits for an event, or a request.
 func (c *Client) NextEvent() (Message, error) {
 	if len(c.events) > 0 {
 		event := c.events[0]
@@ -111,7 +125,7 @@ func (c *Client) NextEvent() (Message, error) {
 		return event, nil
 	}
 	for {
-		if message, err := c.read(); err != nil || message.Type == "event" {
+		if message, err := c.read(); err != nil || message.Type != "response" {
 			return message, err
 		}
 	}

@@ -28,6 +28,7 @@ func (c *Client) Initialize() (capabilities dap.Capabilities, err error) {
 	err = c.Call("initialize", dap.InitializeRequestArguments{
 		ClientID: c.Profile.ID, AdapterID: "dap-numba", PathFormat: "path", LinesStartAt1: true, ColumnsStartAt1: true,
 		SupportsVariableType: true, SupportsVariablePaging: c.Profile.Pages,
+		SupportsStartDebuggingRequest: true, SupportsRunInTerminalRequest: c.Profile != Headless, SupportsProgressReporting: c.Profile != Headless,
 	}, &capabilities)
 	return capabilities, err
 }

@@ -109,9 +109,14 @@ func (all *breakpoints) update(status dapio.Breakpoint) {
 	}
 }
 
-func (all *breakpoints) unbound() (warnings []string) {
+func (all *breakpoints) settled(written string) bool {
+	return !slices.ContainsFunc(slices.Concat(all.groups...), func(b *breakpoint) bool { return b.written == written && !b.status.Verified })
+}
+
+// unbound warns of those that bound in none of the other processes either.
+func (all *breakpoints) unbound(others []*breakpoints) (warnings []string) {
 	for _, b := range slices.Concat(all.groups...) {
-		if !b.status.Verified {
+		if !b.status.Verified && !slices.ContainsFunc(others, func(other *breakpoints) bool { return other.settled(b.written) }) {
 			warnings = append(warnings, fmt.Sprintf("The breakpoint at %s was never set. %s", b.written, b.status.Message))
 		}
 	}

@@ -21,17 +21,19 @@ func (p jsonPrinter) Stop(stop Stop) error {
 	}{"stopped", stop})
 }
 
-func (p jsonPrinter) Output(category, text string) error {
+func (p jsonPrinter) Output(from Origin, category, text string) error {
 	return p.encoder.Encode(struct {
 		Event    string `json:"event"`
 		Category string `json:"category"`
 		Text     string `json:"text"`
-	}{"output", category, text})
+		Origin
+	}{"output", category, text, from})
 }
 
-func (p jsonPrinter) Exit(status int) error {
+func (p jsonPrinter) Exit(from Origin, status int) error {
 	return p.encoder.Encode(struct {
 		Event  string `json:"event"`
 		Status int    `json:"status"`
-	}{"exited", status})
+		Origin
+	}{"exited", status, from})
 }

@@ -20,20 +20,34 @@ type Options struct {
 	MaxStops    int      // 0 for no limit
 	// Depth is how many levels of a variable to open, and Items how many items of each.
 	Depth, Items int
+	NaN          bool // stop where one is first stored
+	// Rank, if set, is this process's in an MPI job.
+	Rank *int
+}
+
+// Origin is the process that something comes from.
+type Origin struct {
+	Rank    *int `json:"rank,omitempty"`
+	Process int  `json:"process,omitempty"`
+	// IsChild means that the program started it.
+	IsChild bool `json:"child,omitempty"`
+
+	hasRelatives bool
 }
 
 // Printer writes what happens.
 type Printer interface {
 	Stop(Stop) error
 	// Output takes the program's output, or with the category "console" a message of our own.
-	Output(category, text string) error
-	Exit(status int) error
+	Output(from Origin, category, text string) error
+	Exit(from Origin, status int) error
 }
 
 type session struct {
 	Options
 	client      *client.Client
-	printer     Printer
+	family      *family
+	origin      Origin
 	breakpoints *breakpoints
 	saves       []save
 	stops       int
@@ -42,24 +56,15 @@ type session struct {
 	status  int
 }
 
-// Run debugs a program to its end, and gives its exit status.
-func Run(c *client.Client, options Options, printer Printer) (int, error) {
-	s := &session{Options: options, client: c, printer: printer, status: 1}
-	defer s.dropHeld()
-	if err := s.start(); err != nil {
-		return 0, err
-	}
+// follow handles events until the program ends.
+func (s *session) follow() error {
 	for {
-		event, err := c.NextEvent()
-		if err != nil {
-			return 0, err
-		}
-		if event.Event == "terminated" {
-			err := s.finish()
-			return s.status, err
+		event, err := s.client.NextEvent()
+		if err != nil || event.Event == "terminated" {
+			return err
 		}
 		if err := s.handle(event); err != nil {
-			return 0, err
+			return err
 		}
 	}
 }
@@ -74,13 +79,21 @@ func (s *session) start() (err error) {
 	if _, err := s.client.Initialize(); err != nil {
 		return err
 	}
-	if err := s.client.Call("launch", s.Launch, nil); err != nil {
+	request := "launch"
+	if s.Launch.IsAttach() {
+		request = "attach"
+	}
+	if err := s.client.Call(request, s.Launch, nil); err != nil {
 		return err
 	}
 	if err := s.breakpoints.set(s.client); err != nil {
 		return err
 	}
-	if err := s.client.Call("setExceptionBreakpoints", dap.SetExceptionBreakpointsArguments{Filters: []string{"uncaught"}}, nil); err != nil {
+	filters := []string{"uncaught"}
+	if s.NaN {
+		filters = append(filters, "nan")
+	}
+	if err := s.client.Call("setExceptionBreakpoints", dap.SetExceptionBreakpointsArguments{Filters: filters}, nil); err != nil {
 		return err
 	}
 	return s.client.Call("configurationDone", nil, nil)
@@ -96,11 +109,18 @@ func on[Body any](event client.Message, handle func(Body) error) error {
 }
 
 func (s *session) handle(event client.Message) error {
-	switch event.Event {
+	switch event.Event + event.Command {
+	case "startDebugging":
+		return s.adopt(event)
+	case "process":
+		return on(event, func(body dap.ProcessEventBody) error {
+			s.origin.Process = body.SystemProcessId
+			return nil
+		})
 	case "stopped":
 		return on(event, s.stopped)
 	case "output":
-		return on(event, func(body dap.OutputEventBody) error { return s.printer.Output(body.Category, body.Output) })
+		return on(event, func(body dap.OutputEventBody) error { return s.printOutput(body.Category, body.Output) })
 	case "breakpoint":
 		return on(event, func(body dapio.BreakpointChange) error {
 			s.breakpoints.update(body.Breakpoint)
@@ -120,7 +140,7 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 	if err != nil {
 		return err
 	}
-	if stop.isTentative() {
+	if s.holds(stop) {
 		s.escaped = &stop
 	} else if err := s.report(stop); err != nil {
 		return err
@@ -130,7 +150,7 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 
 func (s *session) report(stop Stop) error {
 	s.keep(stop)
-	if err := s.printer.Stop(stop); err != nil {
+	if err := s.printStop(stop); err != nil {
 		return err
 	}
 	if s.stops++; s.stops == s.MaxStops {
@@ -139,21 +159,13 @@ func (s *session) report(stop Stop) error {
 	return nil
 }
 
-func (s *session) finish() error {
-	if s.escaped != nil && s.status != 0 {
-		s.keep(*s.escaped)
-		if err := s.printer.Stop(*s.escaped); err != nil {
-			return err
-		}
+// reportEscaped is for when the program has failed.
+func (s *session) reportEscaped() error {
+	if s.escaped == nil {
+		return nil
 	}
-	unsaved := s.neverSaved()
-	if len(unsaved) > 0 && s.status == 0 { // a script must not go on to read a stale file
-		s.status = unsavedStatus
-	}
-	for _, warning := range append(s.breakpoints.unbound(), unsaved...) {
-		if err := s.printer.Output("console", warning+"\n"); err != nil {
-			return err
-		}
-	}
-	return s.printer.Exit(s.status)
+	stop := *s.escaped
+	s.keep(stop)
+	s.escaped = nil
+	return s.printStop(stop)
 }

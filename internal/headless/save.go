@@ -77,7 +77,7 @@ func (s *session) save(frame int, tentative bool) (all []Saved) {
 		saved := Saved{Expression: wanted.expression, File: s.numbered(wanted.file)}
 		path := saved.File
 		if tentative {
-			path = filepath.Join(filepath.Dir(path), fmt.Sprintf(".dap-numba-%d-%d%s", os.Getpid(), i, filepath.Ext(path)))
+			path = filepath.Join(filepath.Dir(path), fmt.Sprintf(".dap-numba-%d-%d%s", s.origin.Process, i, filepath.Ext(path)))
 			saved.held = path
 		}
 		var body struct{ Note string }
@@ -91,7 +91,11 @@ func (s *session) save(frame int, tentative bool) (all []Saved) {
 }
 
 func (s *session) numbered(file string) string {
-	return strings.ReplaceAll(file, stopNumber, strconv.Itoa(s.stops+1))
+	rank := 0
+	if s.Rank != nil {
+		rank = *s.Rank
+	}
+	return strings.NewReplacer(stopNumber, strconv.Itoa(s.stops+1), "{rank}", strconv.Itoa(rank), "{process}", strconv.Itoa(s.origin.Process)).Replace(file)
 }
 
 // keep settles the files of a stop that is about to be reported.

@@ -12,6 +12,7 @@ import (
 
 // Stop is the state of a stopped thread.
 type Stop struct {
+	Origin
 	Reason    string     `json:"reason"`
 	Thread    int        `json:"thread"`
 	Exception *Exception `json:"exception,omitempty"`
@@ -23,10 +24,10 @@ type Stop struct {
 	Saved       []Saved    `json:"saved,omitempty"`
 }
 
-// isTentative is true of an exception that the interpreter may yet catch. A signal is reported at
-// once, since PoCL survives a division by zero.
-func (s Stop) isTentative() bool {
-	return s.Exception != nil && !strings.HasPrefix(s.Exception.Class, "SIG")
+// holds is true of an exception that the interpreter may yet catch. A signal is reported at once,
+// since PoCL survives a division by zero. So is all in an MPI job, where a rank that fails may hang or be killed.
+func (s *session) holds(stop Stop) bool {
+	return stop.Exception != nil && !strings.HasPrefix(stop.Exception.Class, "SIG") && stop.Exception.Class != "NaN" && s.Rank == nil
 }
 
 // Exception is why a program stopped, if that is the reason.
@@ -70,7 +71,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		}
 		stop.Exception = &Exception{info.ExceptionId, info.Description}
 	}
-	if stop.isTentative() {
+	if s.holds(stop) {
 		s.dropHeld()
 	}
 	frames, err := s.client.Stack(body.ThreadId)
@@ -94,7 +95,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		}
 		stop.Expressions = append(stop.Expressions, variable)
 	}
-	stop.Saved = s.save(frames[0].Id, stop.isTentative())
+	stop.Saved = s.save(frames[0].Id, s.holds(stop))
 	return stop, nil
 }
 

@@ -15,12 +15,42 @@ type textPrinter struct{ out, messages io.Writer }
 // NewTextPrinter draws variables as trees. Our own messages go to a second stream.
 func NewTextPrinter(out, messages io.Writer) Printer { return textPrinter{out, messages} }
 
-func (p textPrinter) Output(_, text string) error {
-	_, err := fmt.Fprintln(p.messages, "dap-numba:", types.Printable(strings.TrimSpace(text)))
+func (p textPrinter) Output(from Origin, _, text string) error {
+	_, err := fmt.Fprintln(p.messages, from.label()+"dap-numba:", types.Printable(strings.TrimSpace(text)))
 	return err
 }
 
-func (textPrinter) Exit(int) error { return nil }
+func (textPrinter) Exit(Origin, int) error { return nil }
+
+// label begins each line, where several processes share the output.
+func (o Origin) label() string {
+	switch {
+	case o.Rank != nil && o.hasRelatives:
+		return fmt.Sprintf("[rank %d, process %d] ", *o.Rank, o.Process)
+	case o.Rank != nil:
+		return fmt.Sprintf("[rank %d] ", *o.Rank)
+	case o.hasRelatives:
+		return fmt.Sprintf("[process %d] ", o.Process)
+	}
+	return ""
+}
+
+// writeLines never splits a line, in writes small enough for a pipe to take whole.
+func writeLines(out io.Writer, label, text string) error {
+	const atomic = 4096
+	var pending []byte
+	for line := range strings.Lines(text) {
+		if len(pending)+len(label)+len(line) > atomic {
+			if _, err := out.Write(pending); err != nil {
+				return err
+			}
+			pending = pending[:0]
+		}
+		pending = append(append(pending, label...), line...)
+	}
+	_, err := out.Write(pending)
+	return err
+}
 
 // page is the text of one stop. Much of it is the debuggee's, and must not command the terminal.
 type page struct{ strings.Builder }
@@ -42,8 +72,7 @@ func (p textPrinter) Stop(stop Stop) error {
 	for _, saved := range stop.Saved {
 		text.saved(saved)
 	}
-	_, err := io.WriteString(p.out, text.String())
-	return err
+	return writeLines(p.out, stop.label(), text.String())
 }
 
 func (p *page) heading(stop Stop) {
