@@ -60,14 +60,17 @@ func (s *session) setFunctionBreakpoints(arguments dap.SetFunctionBreakpointsArg
 
 func (s *session) replaceBreakpoints(source string, requests []engine.Request) dapio.Breakpoints {
 	described := make([]dapio.Breakpoint, len(requests))
-	for i, breakpoint := range s.engine.SetBreakpoints(source, requests) {
+	set := s.engine.SetBreakpoints(source, requests)
+	s.shareBreakpoints()
+	for i, breakpoint := range set {
 		described[i] = s.describeBreakpoint(breakpoint)
 	}
 	return dapio.Breakpoints{Breakpoints: described}
 }
 
 func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
-	described := dapio.Breakpoint{Breakpoint: dap.Breakpoint{Id: b.ID, Verified: b.Status.Bound, Message: b.Status.Message}}
+	status := s.statusOf(b)
+	described := dapio.Breakpoint{Breakpoint: dap.Breakpoint{Id: b.ID, Verified: status.Bound, Message: status.Message}}
 	// nvim-dap finds its sign by the line, so one that is not bound gives back the line asked for.
 	if b.Source != "" {
 		described.Source, described.Line = s.client.source(b.Source), s.client.lineToClient(b.Line)
@@ -76,15 +79,15 @@ func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
 		}
 	}
 	switch {
-	case b.Data != nil && b.Status.Bound:
-	case b.Status.Failed:
+	case status.Bound && status.Line == 0: // on data, or on an interpreted function
+	case status.Failed:
 		described.Reason = "failed"
-	case !b.Status.Bound:
+	case !status.Bound:
 		described.Reason = "pending"
 	default:
-		described.Line = s.client.lineToClient(b.Status.Line)
+		described.Line = s.client.lineToClient(status.Line)
 		if b.Source == "" {
-			described.Source = s.describeSource(b.Status.File)
+			described.Source = s.describeSource(status.File)
 		}
 	}
 	return described

@@ -16,7 +16,7 @@ import (
 func dataFamily() family {
 	return family{
 		map[string]command{
-			"dataBreakpointInfo": handler(stopped, (*session).dataBreakpointInfo),
+			"dataBreakpointInfo": handler(halted, (*session).dataBreakpointInfo),
 			"setDataBreakpoints": handler(initialized, (*session).setDataBreakpoints),
 		},
 		func(c *dap.Capabilities) { c.SupportsDataBreakpoints = true },

@@ -58,6 +58,7 @@ const (
 	initialized
 	started
 	stopped
+	halted // by the engine, not by debugpy
 )
 
 func (s *session) check(needs precondition) error {
@@ -68,7 +69,9 @@ func (s *session) check(needs precondition) error {
 		return errors.New("the program has not started")
 	case needs >= started && state == engine.Ended:
 		return errors.New("the program has ended")
-	case needs >= stopped && state == engine.Running:
+	case needs >= halted && s.interpreter.shown:
+		return errors.New("this works only at a stop in compiled code, or after a pause")
+	case needs >= stopped && !s.isStopped():
 		return errors.New("the program is running: pause it first")
 	}
 	return nil
@@ -134,6 +137,9 @@ func (s *session) answer(next incoming) (any, error) {
 	}
 	if err := s.check(command.needs); err != nil {
 		return nil, err
+	}
+	if body, isInterpreted, err := s.forward(next); isInterpreted {
+		return body, err
 	}
 	return command.handle(s, next.Arguments)
 }

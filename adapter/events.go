@@ -8,14 +8,19 @@ import (
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/numba"
 )
 
 // listener turns what the engine reports into events.
 type listener struct{ *session }
 
 func (l listener) Stopped(stop engine.Stop) {
+	l.withdrawInterpretedStop()
+	if l.interpreter.link != nil {
+		l.python.Withdraw(numba.EndStep)
+	}
 	l.flushRelays()
-	l.stop.Stop = stop
+	l.stop.Stop, l.interpreter.wantsStep = stop, false
 	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: stop.Thread, AllThreadsStopped: true, HitBreakpointIds: stop.Breakpoints}
 	if body.Description = stop.Description; stop.Description != "" {
 		l.Notice(stop.Description + ".")
@@ -48,6 +53,8 @@ func (l listener) Logged(text string) {
 }
 
 func (l listener) Ended(exit *backend.Exit) {
+	l.stop.clear()
+	l.interpreter.suspended, l.interpreter.shown = nil, false
 	_ = l.closeRelays() // the output is delivered all the same
 	if exit != nil {
 		if text := exit.Error(); exit.Signal != 0 || exit.Code < 0 {

@@ -10,13 +10,20 @@ func executionFamily() family {
 	return family{
 		map[string]command{
 			"continue": handler(stopped, (*session).continueAll),
-			"next":     stepCommand(engine.StepOver),
-			"stepIn":   stepCommand(engine.StepIn),
-			"stepOut":  stepCommand(engine.StepOut),
-			"pause":    handler(started, func(s *session, _ dap.PauseArguments) (any, error) { return nil, s.engine.Pause() }),
+			"next":     stepCommand("next", engine.StepOver),
+			"stepIn":   stepCommand("stepIn", engine.StepIn),
+			"stepOut":  stepCommand("stepOut", engine.StepOut),
+			"pause":    handler(started, (*session).pause),
 		},
 		func(c *dap.Capabilities) { c.SupportsSteppingGranularity = true },
 	}
+}
+
+func (s *session) pause(dap.PauseArguments) (any, error) {
+	if s.isStopped() {
+		return nil, nil
+	}
+	return nil, s.engine.Pause()
 }
 
 func (s *session) resume() {
@@ -25,12 +32,20 @@ func (s *session) resume() {
 }
 
 func (s *session) continueAll(dap.ContinueArguments) (any, error) {
-	s.resume()
+	if thread := s.stop.Thread; s.interpreter.shown {
+		s.stop.clear()
+		s.resumeInterpreter("continue", thread)
+	} else {
+		s.resume()
+	}
 	return dap.ContinueResponseBody{AllThreadsContinued: true}, nil
 }
 
-func stepCommand(kind engine.StepKind) command {
+func stepCommand(name string, kind engine.StepKind) command {
 	return handler(stopped, func(s *session, arguments dap.NextArguments) (any, error) {
+		if s.interpreter.shown {
+			return nil, s.stepInterpreted(name, arguments.ThreadId)
+		}
 		step := s.engine.Step
 		if arguments.Granularity == "instruction" && kind != engine.StepOut {
 			step = s.engine.StepInstruction
@@ -39,6 +54,7 @@ func stepCommand(kind engine.StepKind) command {
 		if err := step(arguments.ThreadId, kind); err != nil {
 			return nil, err
 		}
+		s.stepFromPause(arguments.ThreadId)
 		s.resume()
 		return nil, nil
 	})

@@ -77,7 +77,7 @@ func (s *session) begin() (err error) {
 	}
 	s.python.Begin(s.pid)
 	s.followChildren()
-	return nil
+	return s.offerDebugpy()
 }
 
 func (s *session) launcher() backend.Launcher {
@@ -111,7 +111,7 @@ func (s *session) run() {
 	if s.engine.State() != engine.Launched {
 		return
 	}
-	s.engine.Start()
+	s.engine.Start(s.shareBreakpoints)
 	if err := s.plan.Release(); err != nil {
 		listener{s}.Notice("The program is waiting for a debugger, and cannot be told to go on: " + err.Error())
 	}

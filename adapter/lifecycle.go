@@ -65,6 +65,7 @@ func (s *session) terminate(dap.TerminateArguments) (any, error) {
 		s.send("terminated", nil)
 	}
 	s.stop.clear()
+	s.closeInterpreter()
 	s.afterResponse(s.engine.Terminate)
 	return nil, nil
 }
@@ -93,7 +94,7 @@ func (s *session) restart(given struct{ Arguments json.RawMessage }) (any, error
 	return nil, err
 }
 
-func (s *session) isStopped() bool { return s.engine.State() == engine.Stopped }
+func (s *session) isStopped() bool { return s.engine.State() == engine.Stopped || s.interpreter.shown }
 
 func (s *session) disconnect(arguments dap.DisconnectArguments) (any, error) {
 	s.disconnected = true

@@ -14,9 +14,9 @@ import (
 func machineFamily() family {
 	return family{
 		map[string]command{
-			"readMemory":  handler(stopped, (*session).readMemory),
-			"writeMemory": handler(stopped, (*session).writeMemory),
-			"disassemble": handler(stopped, (*session).disassemble),
+			"readMemory":  handler(halted, (*session).readMemory),
+			"writeMemory": handler(halted, (*session).writeMemory),
+			"disassemble": handler(halted, (*session).disassemble),
 		},
 		func(c *dap.Capabilities) {
 			c.SupportsReadMemoryRequest, c.SupportsWriteMemoryRequest, c.SupportsDisassembleRequest = true, true, true

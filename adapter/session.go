@@ -32,22 +32,23 @@ type Options struct {
 }
 
 type session struct {
-	options   Options
-	out       *dapio.Writer
-	engine    *engine.Engine
-	client    clientTraits
-	plan      *launch.Plan // nil until a launch succeeds
-	pid       int
-	python    *numba.Runtime
-	relays    []*launch.Relay
-	terminal  *terminal.Terminal
-	children  *children.Listener
-	arguments json.RawMessage                 // of the launch or attach, for a restart
-	awaited   map[int]context.CancelCauseFunc // what to tell if the client refuses a request of ours
-	ctx       context.Context                 // ends with the session
-	stop      stopState
-	data      handles[dataKey, *engine.Datum] // what dataBreakpointInfo has offered
-	generated handles[string, string]         // the paths of the sources that only we can give
+	options     Options
+	out         *dapio.Writer
+	engine      *engine.Engine
+	client      clientTraits
+	plan        *launch.Plan // nil until a launch succeeds
+	pid         int
+	interpreter interpreter
+	python      *numba.Runtime
+	relays      []*launch.Relay
+	terminal    *terminal.Terminal
+	children    *children.Listener
+	arguments   json.RawMessage                 // of the launch or attach, for a restart
+	awaited     map[int]context.CancelCauseFunc // what to tell if the client refuses a request of ours
+	ctx         context.Context                 // ends with the session
+	stop        stopState
+	data        handles[dataKey, *engine.Datum] // what dataBreakpointInfo has offered
+	generated   handles[string, string]         // the paths of the sources that only we can give
 
 	initialized, starting, attaching, configured, disconnected bool
 	// held is what must wait for the response to the current request. It is nil between requests.
@@ -71,6 +72,7 @@ func Serve(ctx context.Context, input io.Reader, output io.Writer, options Optio
 	reader.Strict = options.StrictHeaders
 	inbox := openInbox(ctx, reader)
 	for !s.disconnected {
+		s.showInterpretedStop()
 		select {
 		case <-ctx.Done():
 			return nil
@@ -78,6 +80,8 @@ func Serve(ctx context.Context, input io.Reader, output io.Writer, options Optio
 			<-s.turns.over
 		case child := <-s.children.Arrivals():
 			s.takeTurn(func() { s.adopt(child) })
+		case message := <-s.interpreter.link.Messages():
+			s.hearInterpreter(message)
 		case halt := <-s.engine.Halts():
 			s.engine.Handle(halt)
 		case next, open := <-inbox.requests:
@@ -94,6 +98,7 @@ func Serve(ctx context.Context, input io.Reader, output io.Writer, options Optio
 func (s *session) release(kill bool) error {
 	s.stop.clear()
 	s.children.Close()
+	s.closeInterpreter()
 	leave := s.engine.Close
 	if s.plan != nil && s.plan.IsAttach() && !kill {
 		leave = s.engine.Detach

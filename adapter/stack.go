@@ -25,16 +25,21 @@ func stackFamily() family {
 // stopState is what holds until the program resumes.
 type stopState struct {
 	engine.Stop
-	stacks map[int][]engine.Frame
-	frames handles[frameKey, engine.Frame]
-	nodes  handles[nodeKey, branch]
-	scans  scans
+	stacks      map[int][]engine.Frame
+	frames      handles[frameKey, engine.Frame]
+	nodes       handles[nodeKey, branch]
+	scans       scans
+	interpreted interpretedState
 }
 
 type frameKey struct{ thread, level int }
 
 func (s *stopState) clear() {
 	s.scans.end()
+	if s.interpreted.over != nil {
+		close(s.interpreted.over)
+	}
+	s.interpreted = interpretedState{}
 	s.Stop, s.stacks = engine.Stop{}, nil
 	s.frames.clear()
 	s.nodes.clear()
@@ -52,7 +57,11 @@ func (s *session) stackOf(thread int) ([]engine.Frame, error) {
 	if stack, ok := s.stop.stacks[thread]; ok {
 		return stack, nil
 	}
-	stack, err := s.engine.Stack(thread)
+	read := s.engine.Stack
+	if s.interpreter.shown {
+		read = s.interpretedStack
+	}
+	stack, err := read(thread)
 	if err != nil {
 		return nil, err
 	}

@@ -106,6 +106,9 @@ func (e *Engine) SetBreakpoints(source string, requests []Request) []*Breakpoint
 	return set
 }
 
+// Breakpoints gives those on lines and functions.
+func (e *Engine) Breakpoints() []*Breakpoint { return e.breakpoints.all }
+
 // reviewBreakpoints reports how a change of the engine's state bears on the unbound breakpoints.
 func (e *Engine) reviewBreakpoints() {
 	unbound := slices.DeleteFunc(slices.Clone(e.breakpoints.all), func(b *Breakpoint) bool { return b.Status.Bound })

@@ -67,6 +67,8 @@ type Engine struct {
 	// queued holds the stops that other threads reached at the same halt.
 	queued      []Stop
 	faults      map[int]faultPlace // the last of each thread
+	muted       map[int]int        // by thread, how many times
+	armed       func()             // to be called once the traps are next in place
 	pauseWanted bool
 	terminating bool
 }
@@ -74,7 +76,7 @@ type Engine struct {
 // New makes an engine, which can take breakpoints before it has a program.
 func New(listener Listener) *Engine {
 	return &Engine{listener: listener, halts: make(chan Halt, 1), code: map[*symbols.Module]Code{}, unwindings: map[int]unwinding{},
-		accessed: map[int]bool{}, faults: map[int]faultPlace{},
+		accessed: map[int]bool{}, muted: map[int]int{}, faults: map[int]faultPlace{},
 	}
 }
 
@@ -95,9 +97,11 @@ func (e *Engine) Launch(plan *launch.Plan, runtimes []Runtime, start backend.Lau
 	return e.process.PID(), nil
 }
 
-// Start lets a launched program run.
-func (e *Engine) Start() {
+// Start lets a launched program run. Just before, it calls ready.
+func (e *Engine) Start(ready func()) {
 	e.reviewBreakpoints()
+	e.state = Stopped
+	ready()
 	if e.plan.StopOnEntry && e.plan.IsAttach() && !e.plan.IsHeld() || e.plan.CoreFile != "" {
 		e.pauseWanted = true
 	} else if e.plan.StopOnEntry {

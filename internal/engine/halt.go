@@ -46,6 +46,10 @@ func (e *Engine) Halts() <-chan Halt { return e.halts }
 
 func (e *Engine) resume() {
 	e.syncTraps()
+	if armed := e.armed; armed != nil {
+		e.armed = nil
+		armed()
+	}
 	e.state, e.memory = Running, nil
 	clear(e.accessed)
 	go func(process backend.Process) {
@@ -110,7 +114,7 @@ func (e *Engine) proceed() {
 // examine decides whether a hit is a stop.
 func (e *Engine) examine(hit backend.Hit) (Stop, bool) {
 	stop := Stop{Thread: hit.Thread}
-	if e.terminating {
+	if e.terminating || e.muted[hit.Thread] > 0 && hit.Fault == nil {
 		return stop, false
 	}
 	if hit.Access {

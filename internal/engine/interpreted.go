@@ -44,10 +44,28 @@ func (e *Engine) handOver(thread int) {
 }
 
 // StepIntoCode makes a thread stop if it enters the user's code, until the next stop or CancelStep.
-// The program may be running.
-func (e *Engine) StepIntoCode(thread int) {
+// The program is running; armed is called once the thread cannot be missed.
+func (e *Engine) StepIntoCode(thread int, armed func()) {
+	e.armed = armed
 	e.setStep(&step{kind: StepIn, reason: ReasonStep, thread: thread})
 	e.refreshTraps()
+}
+
+// StepAwaitsEntry reports whether the step is of a thread in none of the user's compiled code.
+func (e *Engine) StepAwaitsEntry() bool {
+	return e.step != nil && e.step.from == nil && e.step.leave == 0
+}
+
+// IsSteppingOtherThan reports whether another thread has yet to finish a step in compiled code.
+func (e *Engine) IsSteppingOtherThan(thread int) bool {
+	return e.step != nil && e.step.from != nil && e.step.thread != thread
+}
+
+// Mute lets a thread pass breakpoints and exceptions, until the result is called.
+func (e *Engine) Mute(thread int) (unmute func()) {
+	muted := e.muted
+	muted[thread]++
+	return func() { muted[thread]-- }
 }
 
 // CancelStep ends any step. The program may be running.

@@ -50,6 +50,7 @@ type session struct {
 	origin      Origin
 	breakpoints *breakpoints
 	saves       []save
+	interpreted bool // the frame being read is debugpy's
 	stops       int
 	// escaped is the last exception to leave compiled code. The interpreter may yet catch it.
 	escaped *Stop

@@ -83,6 +83,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 	}
 	text, _ := s.client.Text(*frames[0].Source) // a stop is worth showing without it
 	stop.Source, _ = launch.LineOf(text, frames[0].Line)
+	s.interpreted = frames[0].InstructionPointerReference == ""
 	if stop.Scopes, err = s.scopes(frames[0].Id); err != nil {
 		return stop, err
 	}
@@ -105,7 +106,7 @@ func (s *session) scopes(frame int) ([]Scope, error) {
 	for _, row := range rows {
 		depth := s.Depth + 1
 		switch {
-		case row.Expensive: // an expression can still reach into it
+		case row.Expensive || s.interpreted && row.Name == "Globals": // an expression can still reach into it
 			continue
 		case row.Name == "Work-item": // each row is plain from its one line
 			depth = 1
@@ -137,6 +138,14 @@ func (s *session) open(row dap.Variable, depth int) (Variable, error) {
 		rows, err := s.client.Variables(request)
 		if err != nil {
 			return variable, err
+		}
+		if s.interpreted { // debugpy has no paging, and gathers the attributes that few want under headings
+			rows = slices.DeleteFunc(rows, func(child dap.Variable) bool {
+				return strings.HasSuffix(child.Name, " variables") || child.Name == "len()"
+			})
+			if isScope := depth > s.Depth; !isScope && len(rows) > s.Items {
+				rows, variable.items, variable.Omitted = rows[:s.Items], s.Items, len(rows)-s.Items
+			}
 		}
 		for _, child := range rows {
 			below := depth - 1

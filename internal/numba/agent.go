@@ -26,10 +26,11 @@ type agent struct {
 }
 
 type settings struct {
-	JustMyCode      bool     `json:"just_my_code"`
-	BoundsCheck     bool     `json:"bounds_check"`
-	Serial          bool     `json:"serial"`
-	BreakpointFiles []string `json:"breakpoint_files,omitempty"`
+	JustMyCode      bool             `json:"just_my_code"`
+	BoundsCheck     bool             `json:"bounds_check"`
+	Serial          bool             `json:"serial"`
+	BreakpointFiles []string         `json:"breakpoint_files,omitempty"`
+	Debugpy         *debugpySettings `json:"debugpy,omitempty"`
 }
 
 // event is a line of the events file. Each kind sets only some fields.
@@ -39,6 +40,7 @@ type event struct {
 	Hooked      bool          `json:"hooked"`
 	JITDisabled bool          `json:"jit_disabled"`
 	Python      *pythonLayout `json:"python"`
+	Reentry     *reentry      `json:"reentry"`
 	Unsupported string        `json:"unsupported"`
 
 	// Trouble says why the function at Source has no code to stop in.

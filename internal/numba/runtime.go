@@ -28,6 +28,7 @@ type Runtime struct {
 	jitDisabled bool
 	unsupported string
 	python      *pythonLayout
+	reentry     *reentry
 	troubles    []event
 
 	// A function is linked again into each of its callers' objects, with the same description.
@@ -101,7 +102,7 @@ func (r *Runtime) Notices() (notices []string) {
 			r.unsupported = news.Unsupported + ", so Numba code has no variables, and breakpoints only if it is compiled with debug=True."
 			notices = append(notices, r.unsupported)
 		case news.Hooked:
-			r.hooked, r.jitDisabled, r.python = true, news.JITDisabled, news.Python
+			r.hooked, r.jitDisabled, r.python, r.reentry = true, news.JITDisabled, news.Python, news.Reentry
 		}
 	}
 	return notices

@@ -105,8 +105,9 @@ func (s *programSource) placeRuns(files []*userFile) {
 	}
 }
 
-// inKernelLiteral guesses whether a line of a host is part of a kernel.
-func inKernelLiteral(file string, line int) bool {
+// InKernelLiteral guesses whether a line of a host is part of a kernel.
+// InKernelLiteral guesses whether a line of a host's file is a kernel's.
+func InKernelLiteral(file string, line int) bool {
 	text, _ := launch.ReadText(file) // if it cannot be read, it is not
 	return strings.Contains(strings.ToLower(text), "kernel void") && native.InStringLiteral(text, line)
 }

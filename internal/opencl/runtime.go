@@ -145,7 +145,7 @@ func (r *Runtime) Notices() []string {
 // Explain implements engine.Runtime.
 func (r *Runtime) Explain(file string, line int, ended bool) string {
 	switch {
-	case filepath.Ext(file) != ".cl" && !inKernelLiteral(file, line):
+	case filepath.Ext(file) != ".cl" && !InKernelLiteral(file, line):
 		return ""
 	case !ended:
 		return "Pending until a kernel that uses this line is first launched on the CPU."

@@ -4,6 +4,7 @@ Only modules that Python has loaded anyway are imported here, since the program 
 its own with a standard name.
 """
 
+import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
@@ -11,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from importlib.machinery import ModuleSpec
-    from types import ModuleType
+    from types import FrameType, ModuleType
 
 HOME = os.path.dirname(os.path.dirname(__file__))
 
@@ -26,7 +27,16 @@ def start() -> None:
     open(own("events"), "a").close()
     sys.meta_path.insert(0, _NumbaWatcher())
     _import_hidden_sitecustomize()
+    _signal.signal(_signal.SIGURG, run_errands)
     children.start()
+
+
+def run_errands(_number: int = 0, frame: "FrameType | None" = None) -> None:
+    """The adapter asks for debugpy with a file, and a signal in case the program has started."""
+    if os.path.exists(own("breakpoints")) or os.path.exists(own("step")):
+        from . import interpreted
+
+        interpreted.answer(frame)
 
 
 def has(flag: str) -> bool:

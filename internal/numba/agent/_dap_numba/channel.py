@@ -20,6 +20,7 @@ class Settings(NamedTuple):
     bounds_check: bool = False
     serial: bool = False
     breakpoint_files: tuple[str, ...] = ()
+    debugpy: dict[str, Any] | None = None
 
 
 def settings() -> Settings:

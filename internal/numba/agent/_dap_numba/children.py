@@ -20,9 +20,12 @@ def start() -> None:
     # The adapter writes settings for its own process before that runs.
     if not os.path.exists(boot.own("settings")) and not any(helper in command for helper in _HELPERS):
         _await_debugger()
+    boot.run_errands()
 
 
 def _forked() -> None:
+    if interpreted := sys.modules.get(__package__ + ".interpreted"):
+        interpreted.forget()
     # subprocess runs this too if it has a preexec_fn, just before an exec.
     caller = sys._getframe().f_back
     if not boot.has("children") or (caller is not None and caller.f_globals.get("__name__") == "subprocess"):
@@ -31,6 +34,7 @@ def _forked() -> None:
     if channel := sys.modules.get(__package__ + ".channel"):
         channel.repeat()
     _await_debugger()
+    boot.run_errands()
 
 
 def _await_debugger() -> None:

@@ -48,6 +48,8 @@ def install() -> None:
         return
     for owner, name, wrapper in _pending:
         setattr(owner, name, wrapper)
-    from . import cpython
+    from . import cpython, reentry
 
-    channel.send(hooked=True, jit_disabled=bool(numba.config.DISABLE_JIT), python=cpython.layout())
+    channel.send(
+        hooked=True, jit_disabled=bool(numba.config.DISABLE_JIT), python=cpython.layout(), reentry=reentry.describe()
+    )

@@ -1,0 +1,43 @@
+package debugpy
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/numba"
+)
+
+const agentModule = "__import__('sys').modules['_dap_numba.arrays']"
+
+// ReleaseArrays is an expression that lets go of the arrays that DescribeArray has kept alive.
+const ReleaseArrays = agentModule + ".release()"
+
+// DescribeArray gives an expression whose result ArrayFrom can read.
+func DescribeArray(expression string) string {
+	return agentModule + ".describe((" + expression + "\n))"
+}
+
+// ArrayFrom makes an array that reads the program's memory as its rows are shown.
+func ArrayFrom(result string, mem types.Memory) (types.Value, error) {
+	var found struct {
+		Kind, Name     string
+		Size           uint64
+		Address        int64
+		Shape, Strides []int64
+	}
+	if err := json.Unmarshal([]byte(strings.Trim(result, "'")), &found); err != nil || len(found.Shape) != len(found.Strides) {
+		return nil, fmt.Errorf("the array's description cannot be read: %.80s", result)
+	}
+	rank := len(found.Shape)
+	catalogue := numba.NewCatalogue([]numba.Description{
+		{Kind: "array", Name: "ndarray", Of: 2, Text: found.Name, Rank: rank, RowNames: slices.Repeat([]string{"ndarray"}, rank)},
+		{Kind: found.Kind, Name: found.Name, Size: found.Size},
+	})
+	const headerAddr = 0xdead << 48 // outside every process
+	header, _ := binary.Append(nil, binary.LittleEndian, slices.Concat([]int64{0, 0, 0, int64(found.Size), found.Address}, found.Shape, found.Strides))
+	return catalogue.Type(1).At(types.Overlay{Top: types.Bytes{Base: headerAddr, Data: header}, Rest: mem}, headerAddr), nil
+}
