@@ -31,11 +31,7 @@ type interpreter struct {
 // offerDebugpy only listens. The agent starts debugpy when it is first needed.
 func (s *session) offerDebugpy() (err error) {
 	s.interpreter = interpreter{}
-	if !s.python.HasAgent() {
-		return nil
-	}
-	if !s.plan.Interpreted {
-		s.interpreter.lacking = `Interpreted code cannot be stopped while "interpreted" is false.`
+	if !s.python.HasAgent() || !s.plan.Interpreted {
 		return nil
 	}
 	if s.interpreter.link, err = debugpy.Listen(); err != nil {

@@ -57,7 +57,7 @@ func bareName(function string) string { return function[strings.LastIndex(functi
 // shareBreakpoints follows any change to them, or to the program.
 func (s *session) shareBreakpoints() {
 	in := &s.interpreter
-	if s.plan == nil || !s.python.HasAgent() || s.engine.State() == engine.Launched {
+	if in.link == nil || s.engine.State() == engine.Launched {
 		return
 	}
 	in.needed = map[int]bool{}

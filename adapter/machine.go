@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/c"
 )
 
 func machineFamily() family {
@@ -31,6 +32,23 @@ const (
 )
 
 func addressText(addr uint64) string { return fmt.Sprintf("%#x", addr) }
+
+// memoryReference is where an array's first element lies, or a pointer's target. It reads nothing.
+func memoryReference(value types.Value) string {
+	var mem types.Memory
+	var addr uint64
+	switch value := value.(type) {
+	case c.Pointing:
+		mem, addr = value.Pointer().Memory, value.Pointer().Addr
+	case interface{ Origin() types.Place }:
+		mem, addr = value.Origin().Memory, value.Origin().Addr
+	}
+	// What an expression has computed lies in memory that cannot be written.
+	if _, isProgram := mem.(types.Writer); !isProgram || addr < pageSize {
+		return ""
+	}
+	return addressText(addr)
+}
 
 func addressOf(reference string, offset int) (uint64, error) {
 	addr, err := strconv.ParseUint(reference, 0, 64)

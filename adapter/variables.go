@@ -84,6 +84,7 @@ func (s *session) row(key nodeKey, node types.Node, style types.Style) dap.Varia
 	row := dap.Variable{
 		Name: node.Name, Value: types.Summary(node.Value, style), Type: node.Value.TypeName(), EvaluateName: node.Expression(),
 	}
+	row.MemoryReference = memoryReference(node.Value)
 	if node.Expandable() {
 		row.VariablesReference = s.stop.nodes.add(key, branch{key.frame, func() types.Node { return node }})
 		row.IndexedVariables, row.NamedVariables = node.Counts(s.client.tree)
@@ -108,7 +109,7 @@ func (s *session) evaluate(arguments dap.EvaluateArguments) (any, error) {
 	row := s.row(nodeKey{frame: arguments.FrameId, name: arguments.Expression}, node, style)
 	return dap.EvaluateResponseBody{
 		Result: row.Value, Type: row.Type, VariablesReference: row.VariablesReference,
-		IndexedVariables: row.IndexedVariables, NamedVariables: row.NamedVariables,
+		MemoryReference: row.MemoryReference, IndexedVariables: row.IndexedVariables, NamedVariables: row.NamedVariables,
 	}, nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-dap"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/dap-numba/dap-numba/internal/client"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/launch"
 )
@@ -29,6 +28,8 @@ type scenario struct {
 	script *testscript.TestScript
 	// requested holds each breakpoint's id, by its marker or its function's name.
 	requested map[string]int
+	parents   []*editor
+	job       *job
 }
 
 type scenarioCommand func(s *scenario, args []string) error
@@ -48,6 +49,11 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		"breakpoint": (*scenario).breakpoint, "output": (*scenario).awaitOutput, "printed": (*scenario).printed, "exits": (*scenario).exits,
 		"value": (*scenario).value, "type": (*scenario).typeOf, "rows": (*scenario).rows, "eval": (*scenario).eval,
 		"console": (*scenario).console, "set": (*scenario).set,
+		"attach": (*scenario).attach, "restart": (*scenario).restart, "child": (*scenario).enterChild, "adapter": (*scenario).useAdapter,
+		"connect": (*scenario).connect, "send": (*scenario).sendRaw, "kill-adapter": (*scenario).killAdapter, "gone": (*scenario).gone,
+		"job": (*scenario).startJob, "job-says": (*scenario).jobSays, "job-hears": (*scenario).jobHears,
+		"job-signal": (*scenario).signalJob, "job-exits": (*scenario).jobExits,
+		"watch": (*scenario).watch, "address": (*scenario).addressOf, "disassembly": (*scenario).disassembly, "instruction": (*scenario).stepInstruction,
 		"open":      (*scenario).open,
 		"each-item": (*scenario).eachItem,
 		"oracle":    func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
@@ -55,7 +61,7 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 	wrapped := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, command := range commands {
 		wrapped[name] = func(script *testscript.TestScript, negated bool, args []string) {
-			switch err := command(scenarioOf(script), args); {
+			switch err := command(scenarioOf(script, name), args); {
 			case negated && err == nil:
 				script.Fatalf("unexpected success")
 			case negated:
@@ -68,45 +74,14 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 	return wrapped
 }
 
-func scenarioOf(script *testscript.TestScript) *scenario {
+// scenarioOf begins a session for the first command that needs one.
+func scenarioOf(script *testscript.TestScript, command string) *scenario {
 	s, _ := script.Value(scenarioKey{}).(*scenario)
-	if s.editor == nil {
-		var environment []string
-		for _, name := range []string{"PATH", "HOME", "TMPDIR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "OCL_ICD_VENDORS"} {
-			if value := script.Getenv(name); value != "" {
-				environment = append(environment, name+"="+value)
-			}
-		}
-		profile, _ := script.Value(profileKey{}).(client.Profile)
-		opened, err := openEditor(profile, script.MkAbs("."), environment)
-		script.Check(err)
-		*s = scenario{opened, script, map[string]int{}}
+	s.script = script
+	if s.editor == nil && !strings.HasPrefix(command, "job") && !slices.Contains([]string{"adapter", "connect", "gone", "send"}, command) {
+		script.Check(s.useAdapter([]string{binary}))
 	}
 	return s
-}
-
-func (s *scenario) disconnect([]string) error {
-	if s.editor == nil {
-		return nil
-	}
-	defer func() { s.editor = nil }()
-	return s.close()
-}
-
-// launch takes the program, then keys as NAME=JSON or NAME=TEXT.
-func (s *scenario) launch(args []string) error {
-	keys := map[string]any{"type": "dap-numba", "request": "launch", "cwd": s.script.MkAbs("."), "python": s.script.Getenv("PYTHON")}
-	for _, arg := range args {
-		switch name, value, isKey := strings.Cut(arg, "="); {
-		case !isKey:
-			keys["program"] = s.script.MkAbs(arg)
-		case json.Valid([]byte(value)):
-			keys[name] = json.RawMessage(value)
-		default:
-			keys[name] = value
-		}
-	}
-	return s.Call("launch", keys, nil)
 }
 
 // lineOf finds a marker such as @here, or takes a number.
@@ -125,12 +100,14 @@ func (s *scenario) lineOf(file, marker string) (int, error) {
 func (s *scenario) setBreakpoints(args []string) error {
 	file, wanted := s.script.MkAbs(args[0]), []dap.SourceBreakpoint{}
 	for _, arg := range args[1:] {
-		marker, condition, _ := strings.Cut(arg, " if ")
+		marker, message, _ := strings.Cut(arg, " log ")
+		marker, hits, _ := strings.Cut(marker, " hits ")
+		marker, condition, _ := strings.Cut(marker, " if ")
 		line, err := s.lineOf(file, marker)
 		if err != nil {
 			return err
 		}
-		wanted = append(wanted, dap.SourceBreakpoint{Line: line, Condition: condition})
+		wanted = append(wanted, dap.SourceBreakpoint{Line: line, Condition: condition, HitCondition: hits, LogMessage: message})
 	}
 	set, err := s.SetBreakpoints(file, wanted)
 	s.remember(args[1:], set)

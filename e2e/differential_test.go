@@ -56,7 +56,7 @@ func TestDifferential(t *testing.T) {
 			e, err := openEditor(profile, dir, environment)
 			check(t, err)
 			defer func() { check(t, e.close()) }()
-			check(t, e.Call("launch", map[string]any{"program": driver, "args": programs, "python": stack.Python, "cwd": dir}, nil))
+			check(t, e.Call("launch", map[string]any{"program": driver, "args": programs, "python": stack.Python, "cwd": dir, "interpreted": false}, nil))
 			d := &differential{editor: e}
 			_, err = e.SetFunctionBreakpoints([]dap.FunctionBreakpoint{{Name: "main"}})
 			check(t, err)

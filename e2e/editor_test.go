@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -20,6 +21,9 @@ type editor struct {
 	watchdog *time.Timer
 	// violations are the messages that break the protocol.
 	violations []error
+	onRequest  func(client.Message) error
+	// children holds the configurations of the sessions that the adapter has asked for.
+	children []json.RawMessage
 
 	configured, terminated bool
 	pid                    int
@@ -35,16 +39,29 @@ type editor struct {
 
 func openEditor(profile client.Profile, dir string, environment []string) (*editor, error) {
 	adapter := exec.Command(binary)
-	adapter.Dir, adapter.Env, adapter.Stderr = dir, environment, os.Stderr
+	adapter.Dir, adapter.Env = dir, environment
+	return startEditor(adapter, profile)
+}
+
+func startEditor(adapter *exec.Cmd, profile client.Profile) (*editor, error) {
+	adapter.Stderr = os.Stderr
 	c, err := client.Start(adapter, profile)
 	if err != nil {
 		return nil, err
 	}
+	return newEditor(c)
+}
+
+func newEditor(c *client.Client) (*editor, error) {
 	e := &editor{Client: c, output: map[string]string{}, breakpoints: map[int]dapio.Breakpoint{}, threads: map[int]bool{}}
-	// A hung test then fails where it stands.
-	e.watchdog = time.AfterFunc(8*time.Minute, c.Close)
+	e.watchdog = time.AfterFunc(*patience, c.Close)
 	c.Observe = func(message []byte) {
-		if err := checkMessage(message); err != nil {
+		err := checkMessage(message)
+		var request client.Message
+		if json.Unmarshal(message, &request) == nil && request.Type == "request" { // a launch may be waiting for the answer
+			err = errors.Join(err, e.onRequest(request))
+		}
+		if err != nil {
 			e.violations = append(e.violations, fmt.Errorf("%w in %.300s", err, message))
 		}
 	}
@@ -126,6 +143,8 @@ func (e *editor) apply(event client.Message) error {
 		e.exitCode = &body.ExitCode
 	case "terminated":
 		e.terminated = true
+	case "continued":
+		e.frames = nil
 	case "stopped":
 		return e.stopped(event)
 	}

@@ -7,7 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -17,6 +21,7 @@ import (
 
 var (
 	intel    = flag.Bool("intel", false, "test Intel's runtime, which OCL_ICD_VENDORS must select")
+	patience = flag.Duration("patience", 8*time.Minute, "how long a session may last before its test fails where it stands")
 	binary   string
 	profiles = []client.Profile{client.VSCode, client.NvimDAP}
 	// library holds the Python modules that any test program can import.
@@ -29,6 +34,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
+	_ = os.Chmod(dir, 0o755) // some scenarios are another user's
 	binary = filepath.Join(dir, "dap-numba")
 	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/dap-numba").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
@@ -64,6 +70,8 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 		Condition: func(condition string) (bool, error) {
 			known := map[string]bool{"new": false, "old": false, "intel": false, "vscode": false, "neovim": false}
 			known[stack.Name], known[profile.ID] = true, true
+			known["root"] = os.Geteuid() == 0
+			known["cores"] = dumpsCoresHere()
 			if holds, ok := known[condition]; ok {
 				return holds, nil
 			}
@@ -73,6 +81,8 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 			env.Setenv("PATH", filepath.Dir(binary)+":"+env.Getenv("PATH"))
 			env.Setenv("HOME", env.Getenv("TMPDIR"))
 			env.Setenv("PYTHON", stack.Python)
+			env.Setenv("BIN", filepath.Dir(stack.Python))
+			env.Setenv("DAP_NUMBA", binary)
 			env.Setenv("PYTHONPATH", library)
 			env.Setenv("PYTHONDONTWRITEBYTECODE", "1")
 			if *intel {
@@ -83,8 +93,10 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 			s := &scenario{}
 			env.Values[profileKey{}], env.Values[scenarioKey{}] = profile, s
 			env.Defer(func() {
-				if err := s.disconnect(nil); err != nil {
-					t.Errorf("%s: %v", env.WorkDir, err)
+				for s.editor != nil {
+					if err := s.disconnect(nil); err != nil {
+						t.Errorf("%s: %v", env.WorkDir, err)
+					}
 				}
 			})
 			return nil
@@ -92,9 +104,23 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 	})
 }
 
+func dumpsCoresHere() bool {
+	pattern, _ := os.ReadFile("/proc/sys/kernel/core_pattern")
+	var limit syscall.Rlimit
+	return strings.TrimSpace(string(pattern)) == "core" && syscall.Getrlimit(syscall.RLIMIT_CORE, &limit) == nil && limit.Max > 1<<32
+}
+
 func TestNumba(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack testenv.Stack) {
 		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "numba", stack, profile) })
+	})
+}
+
+// Nothing in these depends on how a client shows variables, so each stack has one profile.
+func TestSessions(t *testing.T) {
+	testenv.RequireProgram(t, "gcc")
+	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+		runScenarios(t, "sessions", stack, profiles[slices.IndexFunc(testenv.Stacks, func(s testenv.Stack) bool { return s.Name == stack.Name })])
 	})
 }
 

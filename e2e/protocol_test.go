@@ -18,6 +18,9 @@ var required = map[string][]string{
 	"variables":  {"variables.name", "variables.value", "variables.variablesReference"},
 	"evaluate":   {"result", "variablesReference"}, "setVariable": {"value"}, "setExpression": {"value"},
 	"exceptionInfo": {"exceptionId", "breakMode"}, "source": {"content"},
+	"setDataBreakpoints": {"breakpoints.verified"}, "dataBreakpointInfo": {"description"}, "completions": {"targets.label"},
+	"readMemory": {"address"}, "disassemble": {"instructions.address", "instructions.instruction"}, "continued": {"threadId"},
+	"progressStart": {"progressId", "title"}, "progressUpdate": {"progressId"}, "progressEnd": {"progressId"},
 	"stopped": {"reason"}, "exited": {"exitCode"}, "thread": {"reason", "threadId"}, "output": {"output"},
 	"breakpoint": {"reason", "breakpoint"}, "process": {"name"},
 }
@@ -27,6 +30,9 @@ func checkMessage(data []byte) error {
 	var message map[string]any
 	if err := json.Unmarshal(data, &message); err != nil {
 		return err
+	}
+	if body, _ := message["body"].(map[string]any); message["command"] == "dataBreakpointInfo" {
+		delete(body, "dataId") // null is how it says that there is none
 	}
 	if hasNull(message) {
 		return fmt.Errorf("a null")

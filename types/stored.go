@@ -9,6 +9,9 @@ func (v Int) Location() (Type, Place) { return v.Type, v.Place }
 // Location implements Stored.
 func (v Float) Location() (Type, Place) { return v.Type, v.Place }
 
+// Origin is where the first element lies.
+func (s Strided) Origin() Place { return Place{s.Memory, s.Addr} }
+
 func (s Strided) span() (start, end uint64) {
 	start, end = s.Addr, s.Addr+s.Element.Size()
 	for axis, length := range s.Shape {

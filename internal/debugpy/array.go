@@ -3,7 +3,7 @@ package debugpy
 import (
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
@@ -24,13 +24,17 @@ func DescribeArray(expression string) string {
 // ArrayFrom makes an array that reads the program's memory as its rows are shown.
 func ArrayFrom(result string, mem types.Memory) (types.Value, error) {
 	var found struct {
+		Error          string
 		Kind, Name     string
 		Size           uint64
 		Address        int64
 		Shape, Strides []int64
 	}
 	if err := json.Unmarshal([]byte(strings.Trim(result, "'")), &found); err != nil || len(found.Shape) != len(found.Strides) {
-		return nil, fmt.Errorf("the array's description cannot be read: %.80s", result)
+		return nil, errors.New(result) // debugpy gives an exception as the result
+	}
+	if found.Error != "" {
+		return nil, errors.New(found.Error)
 	}
 	rank := len(found.Shape)
 	catalogue := numba.NewCatalogue([]numba.Description{

@@ -9,6 +9,9 @@ import (
 	"github.com/dap-numba/dap-numba/types"
 )
 
+// A wider value may be written a part at a time.
+const wordSize = 8
+
 // Datum is a value that can be watched.
 type Datum struct {
 	Name string
@@ -112,7 +115,9 @@ func (e *Engine) examineAccess(hit backend.Hit) (Stop, bool) {
 		before := b.shown
 		b.shown = b.Data.read(e.memory)
 		description := fmt.Sprintf("%s changed from %s to %s", b.Data.Name, before, b.shown)
-		if before == b.shown {
+		if before == b.shown && !b.Reads && b.Data.Type.Size() > wordSize { // the rest of it may follow
+			return Stop{}, false
+		} else if before == b.shown {
 			description = fmt.Sprintf("%s was accessed, and is still %s", b.Data.Name, b.shown)
 		}
 		return Stop{Thread: hit.Thread, Reason: ReasonData, Breakpoints: []int{b.ID}, Description: description}, e.stopsFor(b, top)

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
+	"strings"
 	"syscall"
+	"unicode"
 
 	"golang.org/x/sys/unix"
 
@@ -72,31 +74,38 @@ func describeFault(fault *backend.Fault, sp uint64, user Frame) string {
 
 const pageSize = 4096
 
-// neighbour names the nearest array to an address, if one is near. One that the line names may be far.
-func neighbour(addr uint64, user Frame) (phrase string) {
-	const near, far = 1 << 20, 1 << 40
+// neighbour names the nearest array to an address, if one is near. If the line names only one, that may be far.
+func neighbour(addr uint64, user Frame) string {
+	const near = 1 << 20
 	if user.Scopes == nil || addr < pageSize {
 		return ""
 	}
 	text, _ := launch.ReadText(user.File) // without it, no array is named on the line
 	line, _ := launch.LineOf(text, user.Line)
-	best := uint64(far + near)
+	nearest, best := "", uint64(near)
+	var named []string
 	for _, variable := range user.Variables() {
 		start, end, ok := types.SpanOf(variable.Value)
-		distance, where := uint64(0), "inside"
-		if addr >= end {
-			distance, where = addr-end, fmt.Sprintf("%d bytes past the end of", addr-end)
-		} else if addr < start {
-			distance, where = start-addr, fmt.Sprintf("%d bytes before the start of", start-addr)
-		}
-		if distance > 0 && !regexp.MustCompile(`\b`+regexp.QuoteMeta(variable.Name)+`\b`).MatchString(line) {
-			distance += far
-		} else if distance > far {
+		if !ok {
 			continue
 		}
-		if ok && distance < best {
-			best, phrase = distance, fmt.Sprintf(", %s %s", where, variable.Name)
+		distance, phrase := uint64(0), ", inside "+variable.Name
+		if addr >= end {
+			distance, phrase = addr-end, fmt.Sprintf(", %d bytes past the end of %s", addr-end, variable.Name)
+		} else if addr < start {
+			distance, phrase = start-addr, fmt.Sprintf(", %d bytes before the start of %s", start-addr, variable.Name)
+		}
+		if distance < best {
+			nearest, best = phrase, distance
+		}
+		if slices.Contains(strings.FieldsFunc(line, isSeparator), variable.Name) {
+			named = append(named, phrase)
 		}
 	}
-	return phrase
+	if len(named) == 1 && best > 0 {
+		return named[0]
+	}
+	return nearest
 }
+
+func isSeparator(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -50,6 +50,13 @@ type janitor struct {
 func shell(script string, args ...string) *exec.Cmd {
 	command := exec.Command("/bin/sh", append([]string{"-c", script, "dap-numba-janitor"}, args...)...)
 	command.Dir, command.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	// An MPI launcher waits for the descriptors that it passed down to close. A nil entry closes one.
+	open, _ := os.ReadDir("/proc/self/fd")
+	for _, entry := range open {
+		if fd, _ := strconv.Atoi(entry.Name()); fd-2 > len(command.ExtraFiles) {
+			command.ExtraFiles = make([]*os.File, fd-2)
+		}
+	}
 	return command
 }
 

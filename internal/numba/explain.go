@@ -8,6 +8,8 @@ import (
 	"github.com/dap-numba/dap-numba/internal/launch"
 )
 
+const interpreterOff = ` Interpreted code cannot be stopped while "interpreted" is false.`
+
 // Explain implements engine.Runtime.
 func (r *Runtime) Explain(file string, line int, ended bool) string {
 	isProgram := r.plan.IsPython && file == r.plan.Paths.Real(r.plan.ProgramPath)
@@ -21,23 +23,29 @@ func (r *Runtime) Explain(file string, line int, ended bool) string {
 		return "The program is not a Python program."
 	case r.unsupported != "":
 		return r.unsupported
-	case r.jitDisabled:
-		return "NUMBA_DISABLE_JIT is set, so nothing is compiled. Only compiled code can be stopped."
+	case r.jitDisabled && !r.plan.Interpreted:
+		return "NUMBA_DISABLE_JIT is set, so nothing is compiled." + interpreterOff
 	}
 	if reason := r.explainFunction(file, line); reason != "" {
 		return reason
 	}
+	interpreted := ""
+	if !r.plan.Interpreted {
+		interpreted = interpreterOff
+	}
 	switch {
-	case isTopLevel(file, line):
-		return "This line runs in the interpreter. Only code that Numba compiles can be stopped."
+	case isTopLevel(file, line) && !r.plan.Interpreted:
+		return "This line runs in the interpreter." + interpreted
+	case isTopLevel(file, line) && !ended:
+		return "Pending until debugpy starts."
 	case !ended:
-		return "Pending until Numba compiles the function. Interpreted code cannot be stopped."
+		return "Pending until Numba compiles the function." + interpreted
 	case !r.agent.started:
 		return "The debugger's agent was not loaded. Python must run without -E, -I and -S."
 	case !r.hooked:
-		return "The program did not import Numba. Only code that Numba compiles can be stopped."
+		return "The program did not import Numba." + interpreted
 	}
-	return "Numba compiled no function with this line while the breakpoint was set. Interpreted code cannot be stopped."
+	return "Numba compiled no function with this line while the breakpoint was set." + interpreted
 }
 
 // explainFunction covers a line whose function Numba has been asked to compile.

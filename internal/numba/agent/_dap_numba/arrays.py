@@ -14,10 +14,10 @@ _held: list[object] = []
 def describe(value: object) -> str:
     numpy = sys.modules.get("numpy")
     if numpy is None or not isinstance(value, numpy.ndarray) or isinstance(value, numpy.ma.MaskedArray):
-        raise TypeError(f"a {type(value).__name__} is not a plain NumPy array")
+        return json.dumps({"error": f"TypeError: a {type(value).__name__} is not a plain NumPy array"})
     dtype = value.dtype
     if dtype.kind not in _KINDS or dtype.itemsize > _WIDEST.get(dtype.kind, 8):
-        raise TypeError(f"an array of {dtype} cannot be viewed")
+        return json.dumps({"error": f"TypeError: an array of {dtype.name} cannot be viewed"})
     array = value if dtype.isnative else value.astype(dtype.newbyteorder())
     _held.append(array)
     layout = {"address": array.ctypes.data, "shape": array.shape, "strides": array.strides}
