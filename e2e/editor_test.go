@@ -162,7 +162,7 @@ func (e *editor) stopped(event client.Message) (err error) {
 	if !e.threads[e.stop.ThreadId] {
 		return fmt.Errorf("thread %d stopped, but was never announced", e.stop.ThreadId)
 	}
-	if e.frames, err = e.Stack(e.stop.ThreadId); err != nil {
+	if e.frames, _, err = e.Stack(e.stop.ThreadId); err != nil {
 		return err
 	}
 	e.frame = e.frames[0]

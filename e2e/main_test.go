@@ -29,6 +29,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if binary = os.Getenv(builtBinary); binary != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "dap-numba-e2e-")
 	if err != nil {
 		panic(err)
@@ -71,6 +75,7 @@ func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile clie
 			known := map[string]bool{"new": false, "old": false, "intel": false, "vscode": false, "neovim": false}
 			known[stack.Name], known[profile.ID] = true, true
 			known["root"] = os.Geteuid() == 0
+			known["nobody"] = os.Geteuid() == nobody
 			known["cores"] = dumpsCoresHere()
 			if holds, ok := known[condition]; ok {
 				return holds, nil

@@ -47,11 +47,11 @@ func (c *Client) SetFunctionBreakpoints(breakpoints []dap.FunctionBreakpoint) ([
 	return body.Breakpoints, err
 }
 
-// Stack gives a stopped thread's frames.
-func (c *Client) Stack(thread int) ([]dap.StackFrame, error) {
+// Stack gives a stopped thread's frames, and how many more there are than one reply holds.
+func (c *Client) Stack(thread int) (frames []dap.StackFrame, omitted int, err error) {
 	var body dap.StackTraceResponseBody
-	err := c.Call("stackTrace", dap.StackTraceArguments{ThreadId: thread}, &body)
-	return body.StackFrames, err
+	err = c.Call("stackTrace", dap.StackTraceArguments{ThreadId: thread}, &body)
+	return body.StackFrames, body.TotalFrames - len(body.StackFrames), err
 }
 
 // Scopes gives a frame's scopes as rows.

@@ -48,3 +48,17 @@ func TestBadFramingNamesItsCause(t *testing.T) {
 		}
 	}
 }
+
+func FuzzReader(f *testing.F) {
+	f.Add("Content-Length: 2\r\n\r\n{}content-length:1\nX: y\n\n1", false)
+	f.Add("Content-Length: 99999999999\r\n\r\n", true)
+	f.Fuzz(func(t *testing.T, stream string, strict bool) {
+		reader, total := NewReader(strings.NewReader(stream)), 0
+		reader.Strict = strict
+		for body, err := reader.Read(); err == nil || errors.Is(err, ErrTooLarge); body, err = reader.Read() {
+			if total += len(body) + len("Content-Length:"); total > len(stream) || !strings.Contains(stream, string(body)) {
+				t.Fatalf("read %q, which was not sent", body)
+			}
+		}
+	})
+}

@@ -17,11 +17,12 @@ type Stop struct {
 	Thread    int        `json:"thread"`
 	Exception *Exception `json:"exception,omitempty"`
 	// Stack holds the calls in the user's code, innermost first. The variables are the first one's.
-	Stack       []Frame    `json:"stack"`
-	Source      string     `json:"source,omitempty"` // the text of the innermost line
-	Scopes      []Scope    `json:"scopes"`
-	Expressions []Variable `json:"expressions,omitempty"`
-	Saved       []Saved    `json:"saved,omitempty"`
+	Stack         []Frame    `json:"stack"`
+	OmittedFrames int        `json:"omittedFrames,omitempty"`
+	Source        string     `json:"source,omitempty"` // the text of the innermost line
+	Scopes        []Scope    `json:"scopes"`
+	Expressions   []Variable `json:"expressions,omitempty"`
+	Saved         []Saved    `json:"saved,omitempty"`
 }
 
 // holds is true of an exception that the interpreter may yet catch. A signal is reported at once,
@@ -74,7 +75,8 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 	if s.holds(stop) {
 		s.dropHeld()
 	}
-	frames, err := s.client.Stack(body.ThreadId)
+	frames, omitted, err := s.client.Stack(body.ThreadId)
+	stop.OmittedFrames = omitted
 	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil || frame.PresentationHint == "subtle" }); len(frames) == 0 {
 		return stop, err
 	}

@@ -93,7 +93,7 @@ func (p *page) heading(stop Stop) {
 	const mostCallers = 10
 	for i, caller := range stop.Stack[1:] {
 		if i == mostCallers {
-			p.linef("  … and %d more", len(stop.Stack)-1-i)
+			p.linef("  … and %d more", len(stop.Stack)-1-i+stop.OmittedFrames)
 			break
 		}
 		p.linef("  called from %s at %s:%d", caller.Name, relative(caller.File), caller.Line)
