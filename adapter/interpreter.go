@@ -3,6 +3,7 @@ package adapter
 import (
 	"encoding/json"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/go-dap"
 
@@ -73,7 +74,8 @@ func (s *session) hearInterpreter(message debugpy.Message) {
 		in.suspended.ThreadId -= debugpy.ThreadBase
 	case "output":
 		var body dap.OutputEventBody
-		if json.Unmarshal(message.Body, &body) == nil && body.Category != "telemetry" {
+		// To debugpy, a step into compiled code looks like one that it had to skip.
+		if json.Unmarshal(message.Body, &body) == nil && body.Category != "telemetry" && !strings.HasPrefix(body.Output, "Frame skipped") {
 			s.flushRelays()
 			s.send("output", dap.OutputEventBody{Category: "console", Output: body.Output})
 		}
@@ -128,7 +130,11 @@ func (s *session) resumeInterpreter(command string, thread int) {
 	in := &s.interpreter
 	in.suspended, in.shown = nil, false
 	s.releaseArrays()
-	in.server.Send(command, dap.ContinueArguments{ThreadId: debugpy.ThreadBase + thread}, nil)
+	arguments := map[string]any{"threadId": debugpy.ThreadBase + thread}
+	if command == "continue" { // or old versions would resume only that one
+		arguments["threadId"] = "*"
+	}
+	in.server.Send(command, arguments, nil)
 }
 
 // stepInterpreted also has the engine watch for a step into compiled code. Whichever stops first ends the step.

@@ -90,9 +90,9 @@ func neighbour(addr uint64, user Frame) string {
 			continue
 		}
 		distance, phrase := uint64(0), ", inside "+variable.Name
-		if addr >= end {
+		if int64(addr-end) >= 0 { // an address may have wrapped
 			distance, phrase = addr-end, fmt.Sprintf(", %d bytes past the end of %s", addr-end, variable.Name)
-		} else if addr < start {
+		} else if int64(start-addr) > 0 {
 			distance, phrase = start-addr, fmt.Sprintf(", %d bytes before the start of %s", start-addr, variable.Name)
 		}
 		if distance < best {

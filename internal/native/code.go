@@ -72,7 +72,7 @@ func (c *Code) outline(function *symbols.Function) *outline {
 // Line implements engine.Code.
 func (c *Code) Line(file string, line int) (sites []engine.Site) {
 	// In the user's own modules, the file may go by a link's name.
-	if strings.HasSuffix(file, ".py") || c.dormant && (strings.HasSuffix(file, ".cl") || !c.mayMention(filepath.Base(file))) {
+	if strings.HasSuffix(file, ".py") && c.module.Path != "" || c.dormant && (strings.HasSuffix(file, ".cl") || !c.mayMention(filepath.Base(file))) {
 		return nil
 	}
 	isFile := func(name string) bool { return c.runtime.plan.Paths.Real(name) == file }

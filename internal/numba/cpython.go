@@ -70,7 +70,7 @@ func (r *Runtime) Calls(thread int, mem types.Memory) (calls []engine.Interprete
 		if p.err != nil {
 			break
 		}
-		if call.File = r.plan.Absolute(call.File); r.plan.Paths.Real(call.File) != "" {
+		if call.File = r.plan.Absolute(call.File); r.plan.Paths.Real(call.File) != "" && !r.plan.IsTemporary(call.File) {
 			call.Library = isInstalled(call.File)
 			calls = append(calls, engine.InterpretedCall{Frame: call, StackAddr: frame.stackAddr})
 		}
@@ -78,7 +78,9 @@ func (r *Runtime) Calls(thread int, mem types.Memory) (calls []engine.Interprete
 	return calls
 }
 
-func isInstalled(path string) bool { return strings.Contains(path, "/lib/python3") }
+func isInstalled(path string) bool {
+	return strings.Contains(path, "/lib/python3") || strings.Contains(path, "/debugpy/")
+}
 
 type pythonFrame struct{ addr, stackAddr uint64 }
 
