@@ -72,11 +72,11 @@ func (e *Engine) Handle(halt Halt) {
 		e.loadImage()
 	}
 	for _, hit := range halt.stop.Hits {
-		e.applyChange(e.index.Update(hit.Addr))
 		e.passGate(hit)
 		for _, watcher := range runtimesThatAre[Watcher](e) {
 			e.traps.stale = watcher.Observe(hit) || e.traps.stale
 		}
+		e.applyChange(e.index.Update(hit.Addr))
 		if stop, ok := e.examine(hit); ok {
 			e.queued = append(e.queued, stop)
 		}

@@ -51,6 +51,8 @@ func (r *Runtime) poclKernel(module *symbols.Module) *kernel {
 
 func (p *poclLibrary) prepare(r *Runtime) error {
 	switch {
+	case r.catchingUp || r.poclCameFirst && strings.HasPrefix(r.pocl, pocl71):
+		return errors.New("the program was using OpenCL before the debugger attached; start it with `dap-numba exec --wait`")
 	case strings.HasPrefix(r.pocl, pocl71) && !r.patched:
 		return errors.New("PoCL 7.1 keeps them only with LLVM 19")
 	case !strings.HasPrefix(r.pocl, pocl71) && !strings.HasPrefix(r.pocl, pocl31):

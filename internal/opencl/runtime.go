@@ -44,6 +44,9 @@ type Runtime struct {
 	patched bool
 	isIntel bool
 	kernels int
+	// catchingUp holds while the modules that were loaded before we had control are claimed.
+	catchingUp    bool
+	poclCameFirst bool
 }
 
 // NewRuntime reads kernels through the runtime for C.
@@ -86,6 +89,7 @@ func (r *Runtime) Expect(files []string) error {
 // Watch implements engine.Watcher.
 func (r *Runtime) Watch(process backend.Process) {
 	r.process, r.host, r.llvm, r.patched = process, newHost(process, r.beforeBuild), nil, false
+	r.catchingUp = true
 }
 
 // Watched implements engine.Watcher.
@@ -94,11 +98,14 @@ func (r *Runtime) Watched() iter.Seq[uint64] {
 }
 
 // Observe implements engine.Watcher.
-func (r *Runtime) Observe(hit backend.Hit) bool { return r.host.observe(hit) }
+func (r *Runtime) Observe(hit backend.Hit) bool {
+	r.catchingUp = false
+	return r.host.observe(hit)
+}
 
 // beforeBuild comes once LLVM has set itself up, and before it has compiled anything.
 func (r *Runtime) beforeBuild() {
-	if strings.HasPrefix(r.pocl, pocl71) && r.llvm != nil {
+	if strings.HasPrefix(r.pocl, pocl71) && r.llvm != nil && !r.poclCameFirst {
 		r.patched, r.llvm = patchLLVM(r.process, r.llvm), nil
 	}
 }
@@ -110,7 +117,7 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 	case strings.HasPrefix(name, "libOpenCL"):
 		r.host.follow(module)
 	case strings.HasPrefix(name, "libpocl.so"):
-		r.pocl = name
+		r.pocl, r.poclCameFirst = name, r.catchingUp && r.plan.IsAttach()
 		r.host.follow(module)
 	case strings.HasPrefix(name, llvm19):
 		r.llvm = module
