@@ -6,8 +6,13 @@ import (
 	"slices"
 )
 
-// blockLength is how many elements are read between looks at the context.
-const blockLength = 1 << 18
+const (
+	// blockLength is how many elements are read between looks at the context.
+	blockLength = 1 << 18
+	// transposedBytes replaces it for an array stored in another order. A block is then a short run
+	// from each of many columns, and each run costs a system call.
+	transposedBytes = 32 << 20
+)
 
 // Work is how a long read is cancelled, and tells how far it is.
 type Work struct {
@@ -29,30 +34,33 @@ func (a Array) scanRange(work Work, from, to int64, visit func(data []byte) erro
 	if from >= to {
 		return nil
 	}
+	size, most := int64(a.DType.Size), int64(blockLength)
+	if _, order := a.inMemoryOrder(); !slices.IsSorted(order) {
+		most = transposedBytes / max(size, 4)
+	}
 	a.Shape, a.Strides = slices.Concat([]int64{1}, a.Shape), slices.Concat([]int64{0}, a.Strides)
 	// A block is some whole rows along one axis.
 	axis, row := len(a.Shape)-1, int64(1)
-	for ; axis > 0 && row*a.Shape[axis] <= blockLength; axis-- {
+	for ; axis > 0 && row*a.Shape[axis] <= most; axis-- {
 		row *= a.Shape[axis]
 	}
-	size := int64(a.DType.Size)
 	var reader blockReader
 	for position := from - from%row; position < to; {
-		if err := work.Context.Err(); err != nil {
-			return err
-		}
 		block, indexes := a, a.Unravel(position)
 		for i, index := range indexes {
 			block.Addr += uint64(index * a.Strides[i])
 		}
 		block.Shape, block.Strides = slices.Clone(a.Shape[axis:]), a.Strides[axis:]
-		block.Shape[0] = min(blockLength/row, a.Shape[axis]-indexes[axis])
+		block.Shape[0] = min(most/row, a.Shape[axis]-indexes[axis])
 		data, err := reader.read(block)
-		if err == nil {
-			err = visit(data[max(from-position, 0)*size : min(to-position, block.Count())*size])
-		}
 		if err != nil {
 			return err
+		}
+		data = data[max(from-position, 0)*size : min(to-position, block.Count())*size]
+		for part := range slices.Chunk(data, int(blockLength*size)) {
+			if err := cmp.Or(work.Context.Err(), visit(part)); err != nil {
+				return err
+			}
 		}
 		position += block.Count()
 		work.Progress(float64(min(position, to)-from) / float64(to-from))
@@ -93,7 +101,7 @@ func (r *blockReader) read(block Array) ([]byte, error) {
 	for i, stride := len(order)-1, size; i >= 0; i-- {
 		strides[order[i]], stride = stride, stride*sorted.Shape[i]
 	}
-	r.ordered = appendOrdered(r.ordered[:0], r.stored, size, block.Shape, strides)
+	r.ordered = appendOrdered(slices.Grow(r.ordered[:0], length), r.stored, size, block.Shape, strides)
 	return r.ordered, nil
 }
 

@@ -40,6 +40,27 @@ func TestBlocksJoinUpInOrder(t *testing.T) {
 	})
 }
 
+func TestTransposedBlocksJoinUpInOrder(t *testing.T) {
+	const rows, columns = 3001, 2999 // more than a block
+	mem := types.Bytes{Data: make([]byte, rows*columns)}
+	for i := range mem.Data {
+		mem.Data[i] = byte(i % 251)
+	}
+	position := 0
+	err := bytesIn(mem, 0, []int64{rows, columns}, []int64{1, rows}).Scan(Work{t.Context(), func(float64) {}}, func(data []byte) error {
+		for _, got := range data {
+			if want := mem.Data[position%columns*rows+position/columns]; got != want {
+				t.Fatalf("element %d is %d, not %d", position, got, want)
+			}
+			position++
+		}
+		return nil
+	})
+	if err != nil || position != rows*columns {
+		t.Errorf("read %d elements: %v", position, err)
+	}
+}
+
 func TestEndlessScanCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
