@@ -1,9 +1,11 @@
 // One user's session, in order: each step starts where the last one ended.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { ViewerPage } from "./viewer.ts";
-import { python, Workbench } from "./workbench.ts";
+import { binary, python, Workbench } from "./workbench.ts";
 
 test("VS Code", async (t) => {
   const code = new Workbench();
@@ -23,13 +25,18 @@ test("VS Code", async (t) => {
       }),
     );
 
-  await step("F5 with no launch.json stops in Numba code", async () => {
+  await step("F5 with no launch.json reads the terminal, and stops in Numba code", async () => {
     await code.toggleBreakpoint("paint.cl", "@inspect");
     await code.toggleBreakpoint("waves.py", "@hold");
     await code.toggleBreakpoint("waves.py", "@damp");
     await page.keyboard.press("F5");
+    await code.terminalShows("Rate?");
+    await page.locator(".xterm-screen").last().click();
+    await page.keyboard.type("0.5\n");
     await code.stoppedAt("waves.py", "@damp");
     await code.command("View: Toggle Panel Visibility");
+    const launched = readFileSync(`${code.workspace}/../launched.json`, "utf8");
+    assert.match(launched, /"debugpyPath":"[^"]*ms-python.debugpy-0.0.1\/bundled\/libs"/);
   });
 
   await step("an array expands, and values show inline", async () => {
@@ -125,6 +132,20 @@ test("VS Code", async (t) => {
     await code.toggleBreakpoint("paint.cl", "@inspect");
     await page.keyboard.press("F5");
     await viewer.shows("The session has ended.");
+    await code.command("Terminal: Focus on Terminal View");
+    await code.terminalShows("Finished.");
+  });
+
+  await step("the picker attaches to a process", async () => {
+    const sleeper = spawn(binary, ["exec", "/bin/sleep", "600"]);
+    t.after(() => sleeper.kill("SIGKILL"));
+    await code.command("Debug: Select and Start Debugging");
+    await code.pick("debug Numba", "Numba/OpenCL...");
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: "Numba/OpenCL: Attach" }).click();
+    await page.locator(".quick-input-title", { hasText: "Attach to a process" }).waitFor();
+    await code.pick(String(sleeper.pid), "/bin/sleep 600");
+    await page.locator(".debug-call-stack .monaco-list-row", { hasText: /sleep|MainThread/ }).waitFor();
+    assert.match(readFileSync(`/proc/${String(sleeper.pid)}/status`, "utf8"), /TracerPid:\s+[1-9]/);
   });
 
   await step("the doctor checks the chosen interpreter", async () => {

@@ -10,6 +10,7 @@ import { chromium, type Browser, type Locator, type Page } from "playwright-core
 
 const root = path.resolve(import.meta.dirname, "../..");
 const fixtures = path.join(import.meta.dirname, "fixtures");
+export const binary = path.join(root, "bin/dap-numba");
 export const python = process.env.DAP_NUMBA_NEW_PYTHON ?? path.join(root, ".env/bin/python");
 
 const settings = {
@@ -25,6 +26,16 @@ const settings = {
   "terminal.integrated.gpuAcceleration": "off",
 };
 
+function installStandIns(extensions: string): void {
+  for (const name of ["python", "debugpy"]) {
+    fs.cpSync(path.join(fixtures, `${name}-extension`), `${extensions}/ms-python.${name}-0.0.1`, { recursive: true });
+  }
+  const libraries = `${extensions}/ms-python.debugpy-0.0.1/bundled/libs`;
+  const debugpy = execFileSync(python, ["-c", "import debugpy; print(debugpy.__path__[0])"], { encoding: "utf8" });
+  fs.mkdirSync(libraries, { recursive: true });
+  fs.symlinkSync(debugpy.trim(), `${libraries}/debugpy`);
+}
+
 async function serve(home: string): Promise<[ChildProcess, string]> {
   const env = {
     ...process.env,
@@ -34,7 +45,7 @@ async function serve(home: string): Promise<[ChildProcess, string]> {
     CHOSEN_PYTHON: python,
   };
   const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", `${home}/extensions`];
-  fs.cpSync(path.join(fixtures, "python-extension"), `${home}/extensions/ms-python.python-0.0.1`, { recursive: true });
+  installStandIns(`${home}/extensions`);
   fs.mkdirSync(`${home}/data/User`, { recursive: true });
   fs.writeFileSync(`${home}/data/User/settings.json`, JSON.stringify(settings));
   execFileSync("code-server", [...profile, "--install-extension", `${root}/dist/dap-numba-linux-x64.vsix`], { env });
@@ -69,7 +80,7 @@ export class Workbench {
       ignoreDefaultArgs: ["--hide-scrollbars"],
     });
     this.page = await this.#browser.newPage({ viewport: { width: 1500, height: 900 }, colorScheme: "dark" });
-    this.page.setDefaultTimeout(120_000); // only to end a test that hangs
+    this.page.setDefaultTimeout(60_001); // only to end a test that hangs
     await this.page.goto(`${address}?folder=${this.workspace}`);
     await this.page.locator(".explorer-item").first().waitFor();
   }
@@ -102,6 +113,10 @@ export class Workbench {
   async command(title: string): Promise<void> {
     await this.page.locator(".command-center-quick-pick").click();
     await this.pick(`>${title}`, title);
+  }
+
+  terminalShows(text: string): Promise<void> {
+    return this.page.locator(".xterm-rows", { hasText: text }).waitFor();
   }
 
   lineOf(file: string, marker: string): number {

@@ -44,19 +44,14 @@ export const configurations: vscode.DebugConfigurationProvider = {
     }
     if (configuration.request === "launch") {
       configuration.python ??= await chosenInterpreter(folder?.uri ?? vscode.window.activeTextEditor?.document.uri);
-      configuration.debugpyPath ??= bundledDebugpy();
       configuration.cwd ??= folder?.uri.fsPath;
+      if (configuration.console === "integratedTerminal") {
+        configuration.internalConsoleOptions ??= "neverOpen"; // or the debug console would hide the program's prompts
+      }
     } else if (configuration.coreFile === undefined) {
       configuration.processId ??= "${command:pickProcess}";
     }
-    return configuration;
-  },
-
-  resolveDebugConfigurationWithSubstitutedVariables(_folder, configuration) {
-    // A variable always gives a string.
-    if (typeof configuration.processId === "string" && /^\d+$/.test(configuration.processId)) {
-      configuration.processId = Number(configuration.processId);
-    }
+    configuration.debugpyPath ??= bundledDebugpy();
     return configuration;
   },
 };

@@ -60,11 +60,15 @@ export class Grid {
     if (view.sighting.expression !== earlier?.sighting.expression) {
       this.#characters = 0;
     }
-    this.#followsCursor ||= view.sighting === earlier?.sighting || view.shape.join() !== earlier?.shape.join();
+    // A new stop, or another slice, leaves the window where the user scrolled it.
+    const place = (it: View | undefined): string => JSON.stringify([it?.shape, it?.axes, it?.row, it?.column]);
+    const isNewStop = view.sighting !== earlier?.sighting;
+    this.#followsCursor ||= place(view) !== place(earlier) || (!isNewStop && view.sliceKey === earlier.sliceKey);
+    this.element.ariaBusy = String(isNewStop);
     this.#view = view;
     this.cells.follow(view);
     // At a new stop, a blank frame before the values would flicker.
-    this.#update(view.sighting === earlier?.sighting);
+    this.#update(!isNewStop);
   }
 
   roundTo(digits: number): void {
@@ -171,6 +175,7 @@ export class Grid {
       return;
     }
     this.#table.replaceChildren(...lines);
+    this.element.ariaBusy = "false";
     this.element.ariaRowCount = String(view.rows + 1);
     this.element.ariaColCount = String(view.columns + 1);
     this.element.setAttribute("aria-activedescendant", cellId(view.cursor));

@@ -32,6 +32,9 @@ export class Histogram {
   show(view: View): void {
     const earlier = this.#view;
     this.#view = view;
+    if (view.sighting.expression !== earlier?.sighting.expression) {
+      this.element.replaceChildren();
+    }
     if (view.sighting !== earlier?.sighting || view.sliceKey !== earlier.sliceKey) {
       this.#queue(() => this.#draw(view, view.rows * view.columns > mostAtEachStop));
     }
@@ -43,8 +46,9 @@ export class Histogram {
     const runs = [view.rows, view.columns].map((length) => ({
       step: sampled && length > shorter ? Math.ceil((length * shorter) / sampleSide ** 2) : 1,
     }));
+    const bins = Math.min(Math.ceil(2 * Math.sqrt(view.rows * view.columns)), 48);
     try {
-      const counts = await request(view.sighting, "arrayHistogram", { ...view.selection(0, 0, ...runs), bins: 48 });
+      const counts = await request(view.sighting, "arrayHistogram", { ...view.selection(0, 0, ...runs), bins });
       const { min, max, nan, infinite } = counts;
       const subject = sampled ? "sampled" : view.hiddenAxes.length > 0 ? "in the slice" : "values";
       const total = counts.counts.reduce((sum, count) => sum + count, nan + infinite);

@@ -90,7 +90,7 @@ function show(next: View): void {
   const { type, dtype, shape } = next.sighting.info;
   view = next;
   say("");
-  summary.textContent = `${dtype ?? type} [${shape.join(", ")}]`;
+  summary.textContent = `${dtype ?? "items"} [${shape.join(", ")}]`;
   summary.title = type;
   problem.textContent = next.isEmpty ? "The array has no elements." : "";
   content.hidden = next.isEmpty;

@@ -61,6 +61,9 @@ export class Picture {
   }
 
   show(view: View): void {
+    if (view.sighting.expression !== this.#view?.sighting.expression) {
+      this.#clear("");
+    }
     if (view.sighting !== this.#view?.sighting) {
       this.#wanted = "";
     }
@@ -76,6 +79,12 @@ export class Picture {
       this.#chooser.replaceChildren(chooser);
     }
     this.#update();
+  }
+
+  #clear(caption: string): void {
+    this.#frame.replaceChildren();
+    this.#scale.replaceChildren();
+    this.#caption.replaceChildren(caption);
   }
 
   #styleOf(view: View): Style {
@@ -116,7 +125,7 @@ export class Picture {
 
   #sampling(view: View, style: Style, { width, height }: { width: number; height: number }): Selection {
     const step = (length: number, pixels: number): { step: number } => ({
-      step: Math.ceil(length / clamp(Math.round(2 * pixels), 1, longestSide)),
+      step: Math.max(Math.floor(length / (pixels * devicePixelRatio)), Math.ceil(length / longestSide)),
     });
     if (style === "line") {
       return view.selection(0, 0, { step: Math.ceil(view.rows / longestLine) });
@@ -146,9 +155,7 @@ export class Picture {
       this.#caption.replaceChildren(...[...key, ...notes].map((part) => html("span", {}, part)));
     } catch (error) {
       if (!document.body.classList.contains("stale")) {
-        this.#frame.replaceChildren();
-        this.#scale.replaceChildren();
-        this.#caption.replaceChildren(messageOf(error));
+        this.#clear(messageOf(error));
       }
     }
     this.element.ariaBusy = "false";
