@@ -57,8 +57,13 @@ export const configurations: vscode.DebugConfigurationProvider = {
 };
 
 export const dynamicConfigurations: vscode.DebugConfigurationProvider = {
-  provideDebugConfigurations: () => [
-    launching("Numba/OpenCL: Current file", "${file}"),
-    { type: debugType, request: "attach", name: "Numba/OpenCL: Attach", processId: "${command:pickProcess}" },
-  ],
+  provideDebugConfigurations(folder) {
+    if (!folder && vscode.workspace.workspaceFolders) {
+      return []; // it is also asked for each folder
+    }
+    return [
+      launching("Numba/OpenCL: Current file", "${file}"),
+      { type: debugType, request: "attach", name: "Numba/OpenCL: Attach", processId: "${command:pickProcess}" },
+    ];
+  },
 };
