@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/condition"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/symbols"
@@ -27,6 +28,8 @@ type marker struct {
 	addr uint64
 	*site
 	scope *scope // nil unless the site belongs to one
+	// record is how the code addresses it here, if a compiled condition can too.
+	record *condition.Address
 }
 
 func (m marker) isLine() bool { return m.scope != nil && (m.Kind == firstLine || m.Kind == laterLine) }
@@ -58,16 +61,17 @@ func (r *Runtime) recognise(module *symbols.Module, candidate *symbols.Function)
 	}
 	f := &function{ranges: candidate.Ranges, record: described, location: variables[0]}
 	for _, part := range f.ranges {
-		for offset, number := range findMarkers(module.Instructions(part)) {
+		instructions := module.Instructions(part)
+		for offset, number := range findMarkers(instructions) {
 			if found := described.site(number); found != nil {
-				f.markers = append(f.markers, marker{part.Start + offset, found, described.scope(found.Scope)})
+				f.markers = append(f.markers, marker{part.Start + offset, found, described.scope(found.Scope), recordBefore(instructions[:offset], number)})
 			}
 		}
 	}
 	return f
 }
 
-// code is a JIT object. It implements engine.Code, engine.Raiser and engine.Returner.
+// code is a JIT object. It implements engine.Code, engine.Raiser, engine.Guarder and engine.Returner.
 type code struct {
 	paths     *launch.Paths
 	functions []*function
@@ -146,6 +150,7 @@ func (c *code) Returns(addr uint64) []uint64 {
 
 func (c *code) Raises(filters engine.ExceptionFilters) []uint64 {
 	return addresses(c.functions, func(m marker) bool {
-		return m.Kind == uncaught && (filters.Uncaught || filters.Raised) || (m.Kind == passing || m.Kind == caught) && filters.Raised
+		return m.Kind == uncaught && (filters.Uncaught || filters.Raised) || (m.Kind == passing || m.Kind == caught) && filters.Raised ||
+			(m.Kind == nanStored || m.Kind == nanSwitch) && filters.NaN
 	})
 }

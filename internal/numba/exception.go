@@ -9,6 +9,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/numba"
+	"github.com/dap-numba/dap-numba/types/stats"
 )
 
 // note is what the agent appends to a pickled exception, after noteMark.
@@ -42,6 +43,14 @@ func (a *activation) exception(kind siteKind) engine.Exception {
 		exception.Class, exception.Message = found.Class, found.message(a.mem, computed)
 	}
 	return exception
+}
+
+func (a *activation) nan(at *site) engine.Exception {
+	target := at.Target
+	if indexes, err := types.ReadWords(a.mem, a.addr+a.Scratch, min(max(at.Indexes, 0), scratchWords)); err == nil && len(indexes) > 0 {
+		target += stats.Commas(indexes)
+	}
+	return engine.Exception{Class: "NaN", Message: "this line has stored a NaN in " + target}
 }
 
 // boundsMessage is NumPy's.

@@ -74,7 +74,9 @@ func (c *code) Frames(machine *symbols.Frame, mem types.Memory) (frames []engine
 			frames[0].Result = func(lasting types.Memory) types.Value { return a.result(at.place, lasting) }
 		case uncaught, passing, caught:
 			frames[0].Exception = func() engine.Exception { return a.exception(at.Kind) }
-		case firstLine, laterLine, returned:
+		case nanStored:
+			frames[0].Exception = func() engine.Exception { return a.nan(at) }
+		case firstLine, laterLine, returned, nanSwitch:
 		}
 	}
 	return frames

@@ -15,8 +15,11 @@ const (
 	badLengthWord
 	badAxisWord
 	parentWord
+	writtenWord
 	headerWords
 )
+
+const scratchWords = 8
 
 // liveCookie is in a record only between the function's prologue and its return.
 const liveCookie = 0x6461706E756D6261
@@ -28,6 +31,8 @@ type record struct {
 	Types  *numba.Catalogue `json:"types"`
 	// Parent is set in a parallel loop's body. It describes the function that starts the loop.
 	Parent *record `json:"parent"`
+	// Scratch is the offset of some words that hold nothing from one marker to the next.
+	Scratch uint64 `json:"scratch"`
 }
 
 // source is where a Python function is written.
@@ -74,8 +79,8 @@ type variable struct {
 		place
 		Refusal string `json:"refusal"` // why it cannot be set
 	} `json:"states"`
-	// Homes are the copies that the code reads.
-	Homes []place `json:"homes"`
+	// Settable means that the code reads it from the record again once writtenWord is set.
+	Settable bool `json:"settable"`
 }
 
 // site is a place at which the code can stop.
@@ -84,6 +89,9 @@ type site struct {
 	Scope int      `json:"scope"`
 	Line  int      `json:"line"`
 	place          // of a result
+	// Target is what a NaN was stored in. So many Indexes of it are in the scratch words.
+	Target  string `json:"target"`
+	Indexes int    `json:"indexes"`
 }
 
 type siteKind string
@@ -97,6 +105,9 @@ const (
 	uncaught siteKind = "uncaught"
 	passing  siteKind = "passing"
 	caught   siteKind = "caught"
+	// A NaN has been stored. The code comes here only if it finds a trap on a switch, which it never runs.
+	nanStored siteKind = "nan"
+	nanSwitch siteKind = "nan switch"
 )
 
 func (r *record) site(number int64) *site {

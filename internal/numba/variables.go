@@ -95,27 +95,13 @@ func (a *activation) read(v variable) types.Value {
 		switch inSlot := addr-slot < typ.Size(); {
 		case inSlot && state.Refusal != "":
 			return errors.New(state.Refusal)
-		case inSlot && len(v.Homes) == 0:
+		case inSlot && !v.Settable:
 			return errors.New("a variable of type " + typ.Name() + " cannot be set")
 		case inSlot:
-			if err := a.writeHomes(v, typ.At(types.Bytes{Data: data}, 0)); err != nil {
+			if err := (types.Place{Memory: a.mem, Addr: a.addr + 8*writtenWord}).WriteUint(1, 8); err != nil {
 				return err
 			}
 		}
 		return types.Place{Memory: a.mem, Addr: addr}.Write(data)
 	}}, slot)
-}
-
-// writeHomes sets each of the compiler's copies. One too narrow for the value is not in use: where
-// versions of a variable meet, Numba only widens.
-func (a *activation) writeHomes(v variable, value types.Value) (err error) {
-	written := false
-	for _, home := range v.Homes {
-		_, err = types.Assign(a.Types.Type(home.Type).At(a.mem, a.addr+home.Offset), value)
-		written = written || err == nil
-	}
-	if written {
-		return nil
-	}
-	return err
 }

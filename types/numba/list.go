@@ -53,14 +53,16 @@ func follow(mem types.Memory, addr uint64) (uint64, error) {
 	return target, err
 }
 
+// memInfoData is the offset of the pointer to what a MemInfo owns.
+const memInfoData = 24
+
 // payloadOf follows a pointer to a MemInfo, and then to its data.
 func payloadOf(mem types.Memory, addr uint64) (uint64, error) {
-	const dataOffset = 24
 	memInfo, err := follow(mem, addr)
 	if err != nil {
 		return 0, err
 	}
-	return types.ReadUint(mem, memInfo+dataOffset, 8)
+	return types.ReadUint(mem, memInfo+memInfoData, 8)
 }
 
 // nativeHeader reads the C structure behind a typed container, which follows its MemInfo pointer.

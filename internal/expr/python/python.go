@@ -38,6 +38,12 @@ func Evaluate(task types.Task, text string, variables []types.Field) (expr.Resul
 	return expr.Result{Value: value, Path: path, Members: func(operator string) []expr.Word { return membersOf(value, operator) }}, nil
 }
 
+// Constant evaluates an expression that names no variable, and says if it is one of Python's own numbers.
+func Constant(node syntax.Node) (value types.Value, isPythons, ok bool) {
+	value, err := (&evaluator{Scanner: &stats.Scanner{Task: types.Inline{}}}).operand(node)
+	return plain(value), err == nil && isPythonNumber(value), err == nil
+}
+
 type evaluator struct {
 	*stats.Scanner
 	variables []types.Field

@@ -105,14 +105,17 @@ def _end_try(original: Original, convention: Any, builder: llvm.IRBuilder) -> No
 def _check_bounds(original: Original, context: Any, builder: Any, ind: Any, dimlen: Any, axis: Any = None) -> None:
     """Numba's IndexError names neither the index nor the length."""
     recorder = recorder_of(builder)
-    if recorder is not None and isinstance(axis, int):
-        written = _before_wrapping(ind)
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", ind, dimlen)):
-            recorder.memory.store(BAD_INDEX, written)
-            recorder.memory.store(BAD_LENGTH, dimlen)
-            # Counted from 1, and negative for an unsigned index, which is never wrapped.
-            recorder.memory.store(BAD_AXIS, (axis + 1) * (-1 if written is ind else 1))
-    original(context, builder, ind, dimlen, axis)
+    if recorder is None or not isinstance(axis, int):
+        original(context, builder, ind, dimlen, axis)
+        return
+    written = _before_wrapping(ind)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", ind, dimlen)):
+        recorder.memory.store(BAD_INDEX, written)
+        recorder.memory.store(BAD_LENGTH, dimlen)
+        # Counted from 1, and negative for an unsigned index, which is never wrapped.
+        recorder.memory.store(BAD_AXIS, (axis + 1) * (-1 if written is ind else 1))
+        original(context, builder, ind, dimlen, axis)  # here, its own two tests cost a good index nothing
+        builder.unreachable()
 
 
 def _before_wrapping(index: llvm.Value) -> llvm.Value:

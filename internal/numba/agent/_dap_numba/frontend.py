@@ -105,7 +105,7 @@ class _Planter:
         if loans and loans[-1].end == self._offset:
             self._add(Probe(Unbind(variable), self._reader.loc))
         else:
-            self._add(Probe(Store(variable), self._reader.loc, target))
+            self._add(Probe(Store(variable, is_argument=self._offset < 0), self._reader.loc, target))
 
     def end_block(self) -> None:
         reader = self._reader

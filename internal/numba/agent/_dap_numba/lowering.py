@@ -51,14 +51,16 @@ def _keep_own_frame(function: Any) -> None:
 
 
 @around(lowering.Lower, "lower_inst")
-def _lower_statement(original: Original, lower: Any, statement: ir.Stmt) -> Any:
+def _lower_statement(original: Original, lower: Any, statement: ir.Stmt) -> None:
     """Numba does not know our statement."""
+    recorder = recorder_of(lower.builder)
     if not isinstance(statement, Probe):
-        return original(lower, statement)
-    if recorder := recorder_of(lower.builder):
+        original(lower, statement)
+    elif recorder:
         recorder.emit(statement)
         parallel.after_probe(recorder.record, statement)
-    return None
+    if recorder:
+        recorder.after(statement)
 
 
 def _finish(lower: Any) -> None:

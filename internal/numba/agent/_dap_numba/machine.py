@@ -20,17 +20,56 @@ BYTE_POINTER = llvm.IntType(8).as_pointer()
 # A marker is a 10-byte NOP that ends in its site's number. markers.go looks for these bytes.
 _MARKER = ".byte 0x66, 0x2e, 0x0f, 0x1f, 0x84, 0x00; .long {}"
 _MARKER_TAG = 0x5D << 24
+# A line's marker follows a 5-byte NOP, which the adapter may replace with a jump to a compiled condition.
+# That may use these registers, as internal/condition knows.
+_PATCH_POINT = ".byte 0x0f, 0x1f, 0x44, 0x00, 0x00; "
+_FREE_REGISTERS = "~{rax},~{rdx},~{xmm14},~{xmm15}"
+_EVERYTHING = "~{memory},~{flags}"
+_TRAP = 0xCC
 
 llvmlite.binding.initialize_native_asmparser()
 
 
 def _assemble(builder: llvm.IRBuilder, text: str, *operands: llvm.Value) -> None:
     signature = llvm.FunctionType(llvm.VoidType(), [operand.type for operand in operands])
-    builder.asm(signature, text, "r," * len(operands) + "~{memory},~{flags}", operands, side_effect=True)
+    builder.asm(signature, text, "r," * len(operands) + _EVERYTHING, operands, side_effect=True)
 
 
 def marker(builder: llvm.IRBuilder, site: int) -> None:
     _assemble(builder, _MARKER.format(_MARKER_TAG | site))
+
+
+class _InMemory(llvm.Value):
+    """The word at a pointer, as an operand. llvmlite has no lasting way to write the attribute."""
+
+    def __init__(self, pointer: llvm.Value) -> None:
+        self.type = pointer.type
+        self._pointer = pointer
+
+    def get_reference(self) -> str:
+        attribute = "elementtype(i64) " if llvmlite.binding.llvm_version_info >= (14,) else ""
+        return f"{attribute}{self._pointer.get_reference()}"
+
+
+def line_marker(builder: llvm.IRBuilder, site: int, site_word: llvm.Value) -> None:
+    """Store the site's number first. From that instruction the adapter learns how to address the record."""
+    text = f"movq $${site}, $0; {_PATCH_POINT}{_MARKER.format(_MARKER_TAG | site)}"
+    signature = llvm.FunctionType(llvm.VoidType(), [site_word.type])
+    builder.asm(signature, text, f"=*m,{_FREE_REGISTERS},{_EVERYTHING}", [_InMemory(site_word)], side_effect=True)
+
+
+def is_trapped(builder: llvm.IRBuilder, site: int) -> llvm.Value:
+    """Jump over a marker, and say whether the adapter has put a trap on it."""
+    text = f"movzbl 8f(%rip), $0; jmp 9f; 8: {_MARKER.format(_MARKER_TAG | site)}; 9:"
+    first_byte = builder.asm(llvm.FunctionType(llvm.IntType(32), []), text, "=r", [], side_effect=True)
+    return builder.icmp_unsigned("==", first_byte, first_byte.type(_TRAP))
+
+
+def conceal(builder: llvm.IRBuilder, number: llvm.Value) -> llvm.Value:
+    """Give a float of which the optimiser knows nothing. With fastmath it takes none to be NaN."""
+    bits = llvm.IntType(32 if isinstance(number.type, llvm.FloatType) else 64)  # a call that gives a float is fast too
+    hidden = builder.asm(llvm.FunctionType(bits, [bits]), "", "=r,0", [builder.bitcast(number, bits)], False)
+    return builder.bitcast(hidden, number.type)
 
 
 def barrier(builder: llvm.IRBuilder, *escaping: llvm.Value) -> None:

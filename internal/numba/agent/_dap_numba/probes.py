@@ -42,6 +42,7 @@ class Store:
     """A variable takes the probe's value."""
 
     variable: Variable
+    is_argument: bool = False
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,13 @@ from .probes import Enter, Inherit, Label, Leave, Line, Probe, Store, Unbind
 from .scopes import Variable
 
 # The header's 64-bit words. record.go has the same list.
-COOKIE, SITE, EXCEPTION, BAD_INDEX, BAD_LENGTH, BAD_AXIS, PARENT, HEADER_SIZE = range(0, 64, 8)
+COOKIE, SITE, EXCEPTION, BAD_INDEX, BAD_LENGTH, BAD_AXIS, PARENT, WRITTEN, HEADER_SIZE = range(0, 72, 8)
 # The record is valid only while its first word holds this.
 LIVE = 0x6461706E756D6261
 # A variable's state is one of these, or else the number of one of its states, from 1.
 UNBOUND, CHANGING = 0, -1
+# The room after a record, for a compiled condition's sums and for the indexes at which a NaN was stored.
+SCRATCH_WORDS = 8
 
 
 @dataclass
@@ -36,8 +38,7 @@ class Local:
     state_offset: int
     slots: dict[types.Type, Slot] = field(default_factory=dict)
     states: list[Description] = field(default_factory=list)
-    # The compiler's own copies, which a write from outside must reach, by their names in the IR.
-    homes: dict[str, Slot] = field(default_factory=dict)
+    is_settable: bool = False
 
 
 @dataclass
@@ -114,6 +115,10 @@ class Record:
         self.size += size + -size % 8
         return offset
 
+    @property
+    def scratch(self) -> int:
+        return self.size
+
     def slot(self, typ: types.Type) -> Slot:
         return Slot(typ, self._reserve(self._catalogue.size(typ)))
 
@@ -134,7 +139,13 @@ class Record:
 
     def describe(self) -> Description:
         calls = [self._describe_call(call) for call in self.calls.values()]
-        return {"scopes": calls, "sites": self._sites, "types": self._catalogue.descriptions, "parent": self.parent}
+        return {
+            "scopes": calls,
+            "sites": self._sites,
+            "types": self._catalogue.descriptions,
+            "parent": self.parent,
+            "scratch": self.scratch,
+        }
 
     def _describe_call(self, call: Call) -> Description:
         code = call.scope.code
@@ -153,7 +164,7 @@ class Record:
                     "name": variable.name,
                     "state": local.state_offset,
                     "states": local.states,
-                    "homes": [self.place(home) for home in local.homes.values()],
+                    "settable": local.is_settable,
                 }
                 for variable in variables
                 for local in [call.locals[variable]]

@@ -6,15 +6,22 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import cgutils, types
+from numba.core import cgutils, ir, types
 
-from . import dwarf, machine, scopes
+from . import dwarf, flow, machine, scopes
 from .machine import WORD
+from .nans import NaNWatch
 from .probes import Enter, Inherit, Label, Leave, Lend, Line, Probe, Store, Unbind
-from .record import CHANGING, COOKIE, LIVE, PARENT, SITE, UNBOUND, Call, Local, Record, held_type
+from .record import CHANGING, COOKIE, LIVE, PARENT, SCRATCH_WORDS, SITE, UNBOUND, Call, Local, Record, held_type
+from .reloading import Reloader, makes_call
+from .scopes import Variable
 from .writable import Homes
 
 _NOT_HELD = "to hold it would change the reference counts that this function reads"
+_ATOMIC = (types.Integer, types.Float, types.Boolean)
+# The type that a variable holds, and why it cannot be set.
+_State = tuple[types.Type, str]
+_Known = tuple[Variable, _State]
 
 
 class Recorder:
@@ -26,12 +33,46 @@ class Recorder:
         self._reads_reference_counts = any(call.scope.reads_reference_counts for call in record.calls.values())
         self._homes = Homes(lower, record, probes)
         self._results = {id(p): record.slot(self._result_type(p)) for p in probes if self._has_result(p)}
-        self._alloca = cgutils.alloca_once(self.builder, llvm.ArrayType(WORD, record.size // 8))
+        self._alloca = cgutils.alloca_once(self.builder, llvm.ArrayType(WORD, record.size // 8 + SCRATCH_WORDS))
         self.memory = machine.Memory(lower.context, self.builder, self._alloca)
         self.memory.clear(record.size)
-        self._homes.move_into(self.memory)
+        self._reloader = Reloader(lower, record, self.memory, self._homes, probes)
+        self._states = flow.certain_before(lower.blocks, self._states_after)
+        self._nans = NaNWatch(lower, record, self.memory)
+        self._positions = {number: self._position_of(call) for number, call in record.calls.items()}
         machine.barrier(self.builder, self.memory.base)
         self.memory.store(COOKIE, LIVE)
+
+    def _state_set_by(self, probe: Probe) -> _State | None:
+        """Give None unless the probe stores a number that one instruction can."""
+        if not isinstance(probe.action, Store) or not isinstance(held_type(self._type(probe)), _ATOMIC):
+            return None
+        return (held_type(self._type(probe)), self._homes.refusal(probe))
+
+    def _states_after(self, statement: ir.Stmt, known: frozenset[_Known]) -> frozenset[_Known]:
+        action = statement.action if isinstance(statement, Probe) else None
+        if isinstance(action, (Enter, Leave)):
+            return frozenset(fact for fact in known if fact[0].scope != action.scope)
+        if not isinstance(action, (Store, Label, Unbind)):
+            return known
+        owners, state = self.record.owners(action.variable), self._state_set_by(statement)
+        kept = frozenset(fact for fact in known if fact[0] not in owners)
+        return kept if state is None else kept | {(owner, state) for owner in owners}
+
+    def _position_of(self, call: Call) -> llvm.Value:
+        """Outside the record, the optimiser can work out most conditional events. A generator's must last."""
+        if scopes.is_generator(call.scope.code):
+            return self.memory.pointer(call.position_offset)
+        return cgutils.alloca_once_value(self.builder, WORD(0))
+
+    def after(self, statement: ir.Stmt) -> None:
+        """Follow a statement that has been lowered, or a probe that has been emitted."""
+        has_marker = isinstance(statement, Probe) and isinstance(statement.action, (Line, Leave))
+        if self.builder.block.is_terminated:
+            return
+        self._nans.after(statement)
+        if makes_call(self._lower, statement) or has_marker:
+            self._reloader.after(statement)
 
     def emit(self, probe: Probe) -> None:
         action = probe.action
@@ -45,9 +86,17 @@ class Recorder:
             self._lower.storevar(self.builder.ptrtoint(self.memory.base, WORD), action.name)
         elif isinstance(action, Inherit):
             self.memory.store(PARENT, self._value(probe, types.intp))
+        elif self._keeps_state(probe, action):
+            for local in self.record.locals_for(action.variable):
+                slot = local.slots[held_type(self._type(probe))]
+                self.builder.store(self._value(probe, slot.type), self.memory.slot(slot))
         else:
             for local in self.record.locals_for(action.variable):
                 self._assign(local, probe, action)
+
+    def _keeps_state(self, probe: Probe, action: Store | Label | Unbind) -> bool:
+        known, state = self._states.get(id(probe), frozenset()), self._state_set_by(probe)
+        return state is not None and all((owner, state) in known for owner in self.record.owners(action.variable))
 
     def _type(self, probe: Probe) -> types.Type:
         assert probe.var is not None
@@ -60,17 +109,16 @@ class Recorder:
     def _line(self, event: Line) -> None:
         builder, memory = self.builder, self.memory
         site = self.record.site("first" if event.first else "line", event.scope, line=event.line)
-        position_offset = self.record.calls[event.scope].position_offset
-        position = event.line << 32 | event.offset
-        memory.store(SITE, site)
+        position = self._positions[event.scope]
         if event.conditional:
+            memory.store(SITE, site)
             # Only an earlier offset on the same line lies in this interval.
-            distance = builder.sub(memory.load(position_offset), WORD(event.line << 32))
+            distance = builder.sub(builder.load(position), WORD(event.line << 32))
             with builder.if_then(builder.icmp_unsigned(">=", distance, WORD(event.offset))):
-                machine.marker(builder, site)
+                machine.line_marker(builder, site, memory.pointer(SITE))
         else:
-            machine.marker(builder, site)
-        memory.store(position_offset, position)
+            machine.line_marker(builder, site, memory.pointer(SITE))
+        builder.store(WORD(event.line << 32 | event.offset), position)
 
     def _assign(self, local: Local, probe: Probe, action: Store | Label | Unbind) -> None:
         if isinstance(action, Unbind):
@@ -83,7 +131,7 @@ class Recorder:
                 self._assign(local, probe, Label(action.variable, _NOT_HELD, unavailable=True))
                 return
             value = self._value(probe, slot.type)
-            if len(local.slots) > 1 or not isinstance(slot.type, (types.Integer, types.Float, types.Boolean)):
+            if len(local.slots) > 1 or not isinstance(slot.type, _ATOMIC):
                 self._unbind(local, CHANGING)
             self.builder.store(value, self.memory.slot(slot))
             self.memory.retain(slot)

@@ -1,7 +1,6 @@
-"""Makes a number that the user sets reach the code that reads it, or finds out why it cannot.
+"""Finds where the code keeps each number that the user may set, or why setting it would not work.
 
-Numba keeps a variable in several homes, one for each version of it. These move into the record, where
-the adapter can write them all, and the code must read them again after every marker.
+Numba keeps a variable in several homes, one for each version of it.
 """
 
 from __future__ import annotations
@@ -9,14 +8,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import Any
 
-from llvmlite import ir as llvm
-from numba.core import base, ir, ir_utils, types
+from numba.core import ir, ir_utils, types
 
-from . import machine, scopes
-from .hooks import Original, around
+from . import scopes
 from .probes import Inherit, Probe, Store
-from .record import Record, held_type
+from .record import Local, Record, held_type
 from .scopes import Variable
+
+NUMBERS = (types.Number, types.Boolean)
 
 _FOLDED = "the compiler has built its constant value into the code"
 _MERGED = "the compiler has merged it with another variable"
@@ -31,6 +30,9 @@ class Homes:
         self._owners: dict[str, set[Variable]] = defaultdict(set)
         self._readers: dict[str, list[ir.Stmt]] = defaultdict(list)
         self._writers: dict[str, list[ir.Assign]] = defaultdict(list)
+        self._refusals: dict[int, str] = {}
+        # The variable that each home is of.
+        self.locals: dict[str, Local] = {}
         if self._is_parallel:
             return
         self._index_statements()
@@ -41,28 +43,37 @@ class Homes:
         for name in self._stored:
             self._follow_copies(name)
         for name, owners in self._owners.items():
-            typ = held_type(lower.typeof(name))
-            if isinstance(typ, (types.Number, types.Boolean)):
-                slot = record.slot(typ)
-                for owner in owners:
-                    record.calls[owner.scope].locals[owner].homes[name] = slot
+            if isinstance(held_type(lower.typeof(name)), NUMBERS) and self._is_own(name, set()):
+                (owner,) = owners
+                local = self.locals[name] = record.calls[owner.scope].locals[owner]
+                local.is_settable = True
+
+    def _is_own(self, name: str, seen: set[str]) -> bool:
+        """Say whether a home only ever holds the value of one variable."""
+        if len(self._owners.get(name, ())) != 1:
+            return False
+        if name in self._stored or name in seen:
+            return True
+        seen.add(name)
+        sources = [writer.value for writer in self._writers[name]]
+        return all(self._is_own(s.name, seen) if isinstance(s, ir.Var) else _is_undefined(s) for s in sources)
 
     def _index_statements(self) -> None:
         for block in self._lower.blocks.values():
             for statement in block.body:
                 if isinstance(statement, ir.Assign):
                     self._writers[statement.target.name].append(statement)
-                for name in _reads(statement):
+                for name in reads(statement):
                     self._readers[name].append(statement)
 
     def _follow_copies(self, name: str) -> None:
         """Where two paths meet, Numba copies each one's version into a new one."""
         for reader in self._readers[name]:
-            if self._is_merge(reader) and not self._owners[name] <= self._owners[reader.target.name]:
+            if self.is_merge(reader) and not self._owners[name] <= self._owners[reader.target.name]:
                 self._owners[reader.target.name] |= self._owners[name]
                 self._follow_copies(reader.target.name)
 
-    def _is_merge(self, statement: ir.Stmt) -> bool:
+    def is_merge(self, statement: ir.Stmt) -> bool:
         return (
             isinstance(statement, ir.Assign)
             and isinstance(statement.value, ir.Var)
@@ -70,24 +81,21 @@ class Homes:
             and statement.target.name not in self._stored
         )
 
-    def move_into(self, memory: machine.Memory) -> None:
-        for call in self._record.calls.values():
-            for local in call.locals.values():
-                for name, slot in local.homes.items():
-                    self._lower._singly_assigned_vars.discard(name)  # or it would stay in a register
-                    self._lower.varmap[name] = memory.slot(slot)
-                    self._lower.varmap[name].dap_home = True
-
     def refusal(self, probe: Probe) -> str:
         """Say why the value that a probe stores cannot be changed afterwards, or give ""."""
+        if id(probe) not in self._refusals:
+            self._refusals[id(probe)] = self._find_refusal(probe)
+        return self._refusals[id(probe)]
+
+    def _find_refusal(self, probe: Probe) -> str:
         assert isinstance(probe.action, Store) and probe.var is not None
         if self._is_parallel:
             return _PARALLEL
-        if not isinstance(held_type(self._lower.typeof(probe.var.name)), (types.Number, types.Boolean)):
+        if not isinstance(held_type(self._lower.typeof(probe.var.name)), NUMBERS):
             return ""
         owners = set(self._record.owners(probe.action.variable))
         homes = [name for name, found in self._owners.items() if found & owners]
-        if any(self._owners[name] != owners for name in homes):
+        if not all(self._is_own(name, set()) for name in homes):
             return _MERGED
         constant = [name for name in homes if self._is_constant(name)]
         if probe.var.name not in constant:
@@ -117,7 +125,7 @@ class Homes:
 
     def _reads_at_run_time(self, statement: ir.Stmt, name: str) -> bool:
         if isinstance(statement, (ir.SetItem, ir.StaticSetItem, ir.SetAttr)):
-            return statement.value.name == name and _reads(statement).count(name) == 1
+            return statement.value.name == name and reads(statement).count(name) == 1
         if not isinstance(statement, ir.Assign):
             return False
         value, target = statement.value, statement.target.name
@@ -138,24 +146,19 @@ class Homes:
         scope = scopes.numbered(variable.scope)
         if variable.name in (*scope.code.co_cellvars, *scope.code.co_freevars):
             return False
-        kept = Counter(s.loc.line for name in homes for s in self._readers[name] if not self._is_merge(s))
+        kept = Counter(s.loc.line for name in homes for s in self._readers[name] if not self.is_merge(s))
         return not scope.loads(variable.name) - kept
 
 
-def _reads(statement: ir.Stmt) -> list[str]:
-    if isinstance(statement, Probe):
+def _is_undefined(value: Any) -> bool:
+    return isinstance(value, ir.Expr) and value.op in ("null", "undef")
+
+
+def reads(statement: ir.Stmt) -> list[str]:
+    if isinstance(statement, (Probe, ir.Del)):
         return []
     if not isinstance(statement, ir.Assign):
         return [var.name for var in statement.list_vars()]
     if isinstance(statement.value, ir.Var):
         return [statement.value.name]
     return [var.name for var in statement.value.list_vars()] if isinstance(statement.value, ir.Inst) else []
-
-
-@around(base.BaseContext, "cast")
-def _cast(original: Original, context: Any, builder: Any, val: Any, fromty: Any, toty: Any) -> Any:
-    """After `x = 5`, Numba would use 5 itself wherever it needs x as a number."""
-    from_home = isinstance(val, llvm.LoadInstr) and getattr(val.operands[0], "dap_home", False)
-    if from_home and isinstance(toty, (types.Number, types.Boolean)) and not isinstance(toty, types.Literal):
-        fromty = held_type(fromty)
-    return original(context, builder, val, fromty, toty)
