@@ -29,7 +29,7 @@ BY_DESIGN = {
         ],
         "parallel loops on different lines are not fused, so that the lines run in order",
     ),
-    "TestPrangeBasic.test_prange27": "a value that nothing reads is still computed, so that it can be shown; this one raises",
+    "TestPrangeBasic.test_prange27": "an unused value is still computed, to be shown; this one raises",
 }
 
 OUTCOMES = str(Path(__file__).with_name("outcomes.py"))

@@ -83,7 +83,7 @@ func (f *programFlags) chooseRank() error {
 		f.chosen = f.chosen || f.rank != nil && first <= *f.rank && *f.rank <= last
 	}
 	if f.rank == nil {
-		return errors.New("--ranks needs an MPI launcher, as in: mpirun -n 4 dap-numba ...")
+		return errors.New("--ranks needs an MPI launcher, as in: mpirun -n 4 dap-numba run --ranks 0 main.py")
 	}
 	return nil
 }

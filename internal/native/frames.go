@@ -130,6 +130,9 @@ func (local Local) field() types.Field {
 		local.Memory = types.ReadOnly(local.Memory, "it is const, so its value may be built into the code")
 	}
 	field := types.Field{Name: local.Name, Access: local.Name}
+	if strings.HasPrefix(local.Name, "(") { // a remark, which no expression names
+		field.Access = ""
+	}
 	switch held := local.Location.Held; {
 	case local.Err != nil:
 		field.Value = types.Unavailablef(local.Type, "%v", local.Err)

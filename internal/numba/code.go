@@ -1,6 +1,7 @@
 package numba
 
 import (
+	"cmp"
 	"debug/dwarf"
 	"encoding/json"
 	"path/filepath"
@@ -57,7 +58,7 @@ func (r *Runtime) recognise(module *symbols.Module, candidate *symbols.Function)
 		if json.Unmarshal([]byte(description), &described) != nil || described == nil || slices.Contains(described.Scopes, nil) {
 			return nil
 		}
-		r.records[description] = described
+		r.records[description], r.python = described, cmp.Or(r.python, described.Python)
 	}
 	f := &function{ranges: candidate.Ranges, record: described, location: variables[0]}
 	for _, part := range f.ranges {

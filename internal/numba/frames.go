@@ -27,6 +27,18 @@ func activationAt(described *record, mem types.Memory, addr uint64) *activation 
 	return &activation{described, mem, addr, header}
 }
 
+// findBetween looks upwards from where the debug information puts the record. That may count from a stack
+// pointer which has since moved down, to push a call's arguments. Past the frame's end lie callers' records.
+func (r *record) findBetween(mem types.Memory, start, end uint64) *activation {
+	const mostPushed = 64 << 10
+	for addr := start; addr+r.Scratch+8*scratchWords <= end && addr-start <= mostPushed; addr += 8 {
+		if found := activationAt(r, mem, addr); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
 // position is a Python call in progress, on some line.
 type position struct {
 	*scope
@@ -53,11 +65,10 @@ func (c *code) Frames(machine *symbols.Frame, mem types.Memory) (frames []engine
 		return nil
 	}
 	location, err := f.location.Locate(mem, machine)
-	// In the prologue the stack pointer has yet to move, and the address may be that of a caller's record.
-	if err != nil || location.Held != nil || location.Addr >= machine.CFA {
+	if err != nil || location.Held != nil {
 		return nil
 	}
-	a := activationAt(f.record, mem, location.Addr)
+	a := f.record.findBetween(mem, location.Addr, machine.CFA)
 	if a == nil {
 		return nil
 	}

@@ -33,6 +33,8 @@ type record struct {
 	Parent *record `json:"parent"`
 	// Scratch is the offset of some words that hold nothing from one marker to the next.
 	Scratch uint64 `json:"scratch"`
+	// Python repeats what the agent reports, since a core file comes without its reports.
+	Python *pythonLayout `json:"python"`
 }
 
 // source is where a Python function is written.

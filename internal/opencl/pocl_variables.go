@@ -41,6 +41,9 @@ func (s *poclStop) adjust(call symbols.Call, locals []native.Local) ([]native.Lo
 	if isKernel && s.unsupported == nil {
 		locals = s.inSourceOrder(append(locals, s.statics(call, memory)...))
 	}
+	if s.unsupported != nil && len(locals) == 0 { // PoCL has dropped them, which must not look like having none
+		locals = []native.Local{{Variable: symbols.Variable{Name: "(variables)"}, Type: types.Opaque{}, Err: s.unsupported}}
+	}
 	if group.Variables == nil {
 		return locals, nil
 	}

@@ -26,7 +26,7 @@ func (s *suite) addedCode(t *testing.T) {
 	expect(t, "hit", hit.Addr, added)
 	must(t, d.Call(hit.Thread, d.symbols["hit"]))
 	expect(t, "back from the call", d.next().Hits[0].Addr, added)
-	expect(t, "calls", d.read("calls"), 1)
+	expect(t, "calls", d.calls(), 1)
 	d.finish(0, nil)
 }
 
@@ -43,7 +43,7 @@ func (s *suite) watches(t *testing.T) {
 				if hit.Access && hit.Addr == d.symbols["calls"] {
 					reported++
 				} else if hit.Addr == d.symbols["done"] {
-					made = d.read("calls")
+					made = d.calls()
 				}
 			}
 		})

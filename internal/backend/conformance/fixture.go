@@ -131,9 +131,9 @@ func (d *debuggee) registers(thread int) backend.Registers {
 	return registers
 }
 
-func (d *debuggee) read(symbol string) int {
+func (d *debuggee) calls() int {
 	var word [8]byte
-	must(d.t, d.ReadMemory(word[:], d.symbols[symbol]))
+	must(d.t, d.ReadMemory(word[:], d.symbols["calls"]))
 	return int(binary.LittleEndian.Uint64(word[:]))
 }
 

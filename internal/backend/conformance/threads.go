@@ -16,7 +16,7 @@ func (d *debuggee) finishCounting(visit func(backend.Stop)) {
 	d.finish(0, func(stop backend.Stop) {
 		for _, hit := range stop.Hits {
 			if hit.Addr == d.symbols["done"] {
-				made = d.read("calls")
+				made = d.calls()
 			} else {
 				reported++
 			}
@@ -35,12 +35,12 @@ func (s *suite) step(t *testing.T) {
 	d.trap("after_push")
 	for range 50 {
 		stepped := d.next().Hits[0].Thread
-		before, calls := map[int]backend.Registers{}, d.read("calls")
+		before, calls := map[int]backend.Registers{}, d.calls()
 		for _, thread := range procfs.Threads(d.PID()) {
 			before[thread] = d.registers(thread)
 		}
 		must(t, d.Step(stepped))
-		expect(t, "calls", d.read("calls"), calls+1)
+		expect(t, "calls", d.calls(), calls+1)
 		for thread, registers := range before {
 			expect(t, "thread moved", d.registers(thread) != registers, thread == stepped)
 		}

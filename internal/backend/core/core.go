@@ -50,7 +50,7 @@ func (p *process) load(dir string) error {
 		if elf.ProgType(header.Type) == elf.PT_LOAD && header.Filesz > 0 {
 			p.dumped = append(p.dumped, segment{header.Vaddr, header.Filesz, header.Off, p.file})
 		} else if elf.ProgType(header.Type) == elf.PT_NOTE {
-			if err := p.notes.read(p.file, header); err != nil {
+			if err := p.read(p.file, header); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ The offsets change between releases, so each is found by looking for a value tha
 from __future__ import annotations
 
 import ctypes
+import functools
 import os
 import struct
 import sys
@@ -17,6 +18,7 @@ _SEARCHED_WORDS = 48
 _FRAME_DATA = 24  # in a frame object: the object header, f_back, then this
 
 
+@functools.cache
 def layout() -> dict[str, int] | None:
     """Give the offsets, or None on a Python that is laid out in some other way."""
     if sys.version_info < (3, 11) or sys.implementation.name != "cpython":

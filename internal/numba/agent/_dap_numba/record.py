@@ -12,7 +12,7 @@ from typing import Any
 
 from numba.core import types
 
-from . import frozen, scopes
+from . import cpython, frozen, scopes
 from .describe import Catalogue, Description
 from .probes import Enter, Inherit, Label, Leave, Line, Probe, Store, Unbind
 from .scopes import Variable
@@ -145,6 +145,7 @@ class Record:
             "types": self._catalogue.descriptions,
             "parent": self.parent,
             "scratch": self.scratch,
+            "python": cpython.layout(),
         }
 
     def _describe_call(self, call: Call) -> Description:
