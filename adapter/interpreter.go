@@ -29,16 +29,13 @@ type interpreter struct {
 	holdsArrays bool
 }
 
-// offerDebugpy only listens. The agent starts debugpy when it is first needed.
-func (s *session) offerDebugpy() (err error) {
+// offerDebugpy costs nothing yet. The agent starts debugpy when it is first needed.
+func (s *session) offerDebugpy() {
 	s.interpreter = interpreter{}
-	if !s.python.HasAgent() || !s.plan.Interpreted {
-		return nil
+	if s.python.HasAgent() && s.plan.Interpreted {
+		s.interpreter.link = debugpy.NewLink()
+		s.python.OfferDebugpy(s.interpreter.link.Token, s.interpreter.link.Expect)
 	}
-	if s.interpreter.link, err = debugpy.Listen(); err != nil {
-		return err
-	}
-	return s.python.OfferDebugpy(s.interpreter.link.Port(), s.interpreter.link.Token)
 }
 
 func (s *session) closeInterpreter() {

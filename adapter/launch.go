@@ -77,7 +77,8 @@ func (s *session) begin() (err error) {
 	}
 	s.python.Begin(s.pid)
 	s.followChildren()
-	return s.offerDebugpy()
+	s.offerDebugpy()
+	return nil
 }
 
 func (s *session) launcher() backend.Launcher {

@@ -20,10 +20,11 @@ import (
 )
 
 var (
-	intel    = flag.Bool("intel", false, "test Intel's runtime, which OCL_ICD_VENDORS must select")
-	patience = flag.Duration("patience", 8*time.Minute, "how long a session may last before its test fails where it stands")
-	binary   string
-	profiles = []client.Profile{client.VSCode, client.NvimDAP}
+	intel       = flag.Bool("intel", false, "test Intel's runtime, which OCL_ICD_VENDORS must select")
+	everyClient = flag.Bool("every-client", false, "run each scenario as both clients on each stack")
+	patience    = flag.Duration("patience", 8*time.Minute, "how long a session may last before its test fails where it stands")
+	binary      string
+	profiles    = []client.Profile{client.VSCode, client.NvimDAP}
 	// library holds the Python modules that any test program can import.
 	library = filepath.Join(testenv.Root(), "e2e", "testdata", "lib")
 )
@@ -63,6 +64,19 @@ func eachProfile(t *testing.T, test func(*testing.T, client.Profile)) {
 			t.Parallel()
 			test(t, profile)
 		})
+	}
+}
+
+// eachClientOf gives each stack a different one, so that a scenario meets them all in half the time.
+func eachClientOf(t *testing.T, stack testenv.Stack, folder string) {
+	own := slices.IndexFunc(testenv.Stacks, func(s testenv.Stack) bool { return s.Name == stack.Name })
+	for i, profile := range profiles {
+		if i == own || *everyClient {
+			t.Run(profile.ID, func(t *testing.T) {
+				t.Parallel()
+				runScenarios(t, folder, stack, profile)
+			})
+		}
 	}
 }
 
@@ -116,24 +130,19 @@ func dumpsCoresHere() bool {
 }
 
 func TestNumba(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
-		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "numba", stack, profile) })
-	})
+	eachStack(t, func(t *testing.T, stack testenv.Stack) { eachClientOf(t, stack, "numba") })
 }
 
-// Nothing in these depends on how a client shows variables, so each stack has one profile.
 func TestSessions(t *testing.T) {
 	testenv.RequireProgram(t, "gcc")
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
-		runScenarios(t, "sessions", stack, profiles[slices.IndexFunc(testenv.Stacks, func(s testenv.Stack) bool { return s.Name == stack.Name })])
-	})
+	eachStack(t, func(t *testing.T, stack testenv.Stack) { eachClientOf(t, stack, "sessions") })
 }
 
 func TestOpenCL(t *testing.T) {
 	testenv.RequireProgram(t, "gcc")
 	eachStack(t, func(t *testing.T, stack testenv.Stack) {
 		stack.RequirePoCL(t)
-		eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "opencl", stack, profile) })
+		eachClientOf(t, stack, "opencl")
 	})
 }
 

@@ -31,10 +31,10 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(home, "tests"), self, 0o755))
 	check(t, os.Chown(home, nobody, nobody))
-	tests := exec.Command("./tests", "-test.v", "-test.run", "TestNative/vscode/(crashes|endings|listen|terminal|unloading)|TestSessions/old/(attach|core|workers)")
+	tests := exec.Command("./tests", "-test.v", "-test.run", "TestNative/vscode/(crashes|endings|listen|terminal|unloading)|TestSessions/old/neovim/(attach|core|workers)")
 	tests.Dir, tests.Env = home, []string{"PATH=/usr/bin:/bin", "HOME=" + home, "TMPDIR=" + home, builtBinary + "=" + binary, "CI=" + os.Getenv("CI")}
 	tests.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	if output, err := tests.CombinedOutput(); err != nil || !strings.Contains(string(output), "PASS: TestSessions/old/attach") {
+	if output, err := tests.CombinedOutput(); err != nil || !strings.Contains(string(output), "PASS: TestSessions/old/neovim/attach") {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

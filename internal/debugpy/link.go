@@ -35,34 +35,41 @@ const (
 // Server is where the message came from.
 func (m Message) Server() *Server { return m.server }
 
-// Link listens on loopback for a server that knows its Token.
+// Link listens on loopback for a server that knows its Token. It does so only while one is expected,
+// since editors announce each open port of a remote machine.
 type Link struct {
 	Token string
 
-	socket   net.Listener
-	messages chan Message
+	ctx      context.Context
 	stop     context.CancelFunc
+	socket   net.Listener // nil until Expect
+	messages chan Message
 	workers  sync.WaitGroup
 }
 
-// Listen starts listening.
-func Listen() (*Link, error) {
-	socket, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
+// NewLink does not listen yet.
+func NewLink() *Link {
 	ctx, stop := context.WithCancel(context.Background())
-	l := &Link{Token: rand.Text(), socket: socket, messages: make(chan Message), stop: stop}
-	l.workers.Go(func() {
-		for conn, err := socket.Accept(); err == nil; conn, err = socket.Accept() {
-			l.workers.Go(func() { l.attend(ctx, conn) })
-		}
-	})
-	return l, nil
+	return &Link{Token: rand.Text(), ctx: ctx, stop: stop, messages: make(chan Message)}
 }
 
-// Port is where it listens.
-func (l *Link) Port() int { return l.socket.Addr().(*net.TCPAddr).Port }
+// Expect gives the port for the one server that is to come.
+func (l *Link) Expect() (port int, err error) {
+	if l.ctx.Err() != nil {
+		return 0, net.ErrClosed
+	}
+	if l.socket == nil {
+		if l.socket, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+			return 0, err
+		}
+		l.workers.Go(func() {
+			for conn, err := l.socket.Accept(); err == nil; conn, err = l.socket.Accept() {
+				l.workers.Go(func() { l.attend(l.ctx, conn) })
+			}
+		})
+	}
+	return l.socket.Addr().(*net.TCPAddr).Port, nil
+}
 
 // Messages delivers what servers say. The link may be nil.
 func (l *Link) Messages() <-chan Message {
@@ -74,11 +81,13 @@ func (l *Link) Messages() <-chan Message {
 
 // Close makes the server let the program go. The link may be nil.
 func (l *Link) Close() {
-	if l != nil {
-		l.stop()
-		_ = l.socket.Close()
-		l.workers.Wait()
+	if l == nil {
+		return
 	}
+	if l.stop(); l.socket != nil {
+		_ = l.socket.Close() // it may be already
+	}
+	l.workers.Wait()
 }
 
 func (l *Link) attend(session context.Context, conn net.Conn) {
@@ -101,6 +110,7 @@ func (l *Link) attend(session context.Context, conn net.Conn) {
 	if err != nil || json.Unmarshal(first.Body, &proof) != nil || subtle.ConstantTimeCompare([]byte(proof.ClientAccessToken), []byte(l.Token)) != 1 {
 		return
 	}
+	_ = l.socket.Close()
 	if first.Event == Unavailable {
 		deliver(first)
 		return

@@ -31,8 +31,8 @@ func (e *Engine) interpreterTest(thread int) func(*symbols.Frame) bool {
 
 func (e *Engine) handOver(thread int) {
 	e.setStep(nil)
-	var err error
-	if e.reentry == 0 {
+	err := runtimesThatAre[Successor](e)[0].PrepareReentry()
+	if err == nil && e.reentry == 0 {
 		e.reentry, err = e.process.AddCode(0, func(uint64) []byte { return e.reentryCode() })
 	}
 	if err == nil {

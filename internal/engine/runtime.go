@@ -75,6 +75,8 @@ type Successor interface {
 	// Reentry gives a function that stops the thread in that debugger. It is called just after a call
 	// has returned to the interpreter, and must keep the result. It is nil if there is no such debugger.
 	Reentry() []byte
+	// PrepareReentry comes before each such call.
+	PrepareReentry() error
 }
 
 // InterpretedCall is a call that can be shown, but not stepped.

@@ -36,7 +36,15 @@ func (e *Engine) threadName(id int) string {
 	return procfs.Status(e.process.PID(), id, "Name")
 }
 
-func (e *Engine) refreshThreads() { e.setThreads(e.process.Threads()) }
+// helperName marks a thread that a runtime has started for the debugger's own use.
+const helperName = "dap-numba-agent"
+
+func (e *Engine) refreshThreads() {
+	e.setThreads(slices.DeleteFunc(slices.Clone(e.process.Threads()), func(id int) bool {
+		_, crashed := e.faults[id]
+		return id != e.process.PID() && !crashed && e.threadName(id) == helperName
+	}))
+}
 
 // setThreads takes sorted ids.
 func (e *Engine) setThreads(now []int) {

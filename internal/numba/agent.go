@@ -23,6 +23,8 @@ type agent struct {
 	settings settings
 	read     int64 // how much of the events file has been taken
 	started  bool
+	// inviteDebugpy is nil if debugpy is not to be started.
+	inviteDebugpy func() error
 }
 
 type settings struct {

@@ -23,15 +23,21 @@ type reentry struct {
 // HasAgent reports whether the program is a Python that can start debugpy.
 func (r *Runtime) HasAgent() bool { return r.agent != nil }
 
-// OfferDebugpy says where debugpy is to connect, once it is needed.
-func (r *Runtime) OfferDebugpy(port int, token string) error {
-	r.agent.settings.Debugpy = &debugpySettings{port, token, r.plan.DebugpyPath}
-	return r.agent.writeSettings()
+// OfferDebugpy lets debugpy be started. Only then is expect asked for the port that it is to connect to.
+func (r *Runtime) OfferDebugpy(token string, expect func() (port int, err error)) {
+	r.agent.inviteDebugpy = func() error {
+		port, err := expect()
+		if err != nil {
+			return err
+		}
+		r.agent.settings.Debugpy = &debugpySettings{port, token, r.plan.DebugpyPath}
+		return r.agent.writeSettings()
+	}
 }
 
 // CanStepOut reports whether a step can go on in the interpreter.
 func (r *Runtime) CanStepOut() bool {
-	return r.agent != nil && r.agent.settings.Debugpy != nil && r.reentry != nil && (r.reentry.HasDebugpy || r.plan.DebugpyPath != "")
+	return r.agent != nil && r.agent.inviteDebugpy != nil && r.reentry != nil && (r.reentry.HasDebugpy || r.plan.DebugpyPath != "")
 }
 
 // Reentry implements engine.Successor.
@@ -41,6 +47,9 @@ func (r *Runtime) Reentry() []byte {
 	}
 	return reentryCode(*r.reentry)
 }
+
+// PrepareReentry implements engine.Successor.
+func (r *Runtime) PrepareReentry() error { return r.agent.inviteDebugpy() }
 
 // Errand is a request to the agent, as the name of a file whose presence makes it.
 type Errand string
@@ -56,6 +65,9 @@ const (
 // Ask has the main thread run an errand, as soon as it is in the interpreter. The signal is one that
 // does nothing if the agent has yet to start, in which case that looks for the files itself.
 func (r *Runtime) Ask(errand Errand) error {
+	if err := r.agent.inviteDebugpy(); err != nil {
+		return err
+	}
 	return errors.Join(r.agent.write(r.agent.own(string(errand)), nil), syscall.Tgkill(r.agent.pid, r.agent.pid, syscall.SIGURG))
 }
 

@@ -20,6 +20,9 @@ type plain interface {
 // As takes bytes for numbers, without a copy. The debuggee's byte order is ours.
 func As[T plain | complex64 | complex128](data []byte) []T {
 	var zero T
+	if len(data) < int(unsafe.Sizeof(zero)) { // even an unused pointer must not reach past its allocation
+		return nil
+	}
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(zero)))
 }
 

@@ -136,6 +136,29 @@ test("VS Code", async (t) => {
     await code.terminalShows("Finished.");
   });
 
+  await step("a step goes from Python into Numba code, and back", async () => {
+    await code.command("Terminal: Clear");
+    await page.locator(".xterm-rows", { hasText: "Rate?" }).waitFor({ state: "hidden" });
+    await code.toggleBreakpoint("waves.py", "@call");
+    await page.keyboard.press("F5");
+    await code.terminalShows("Rate?");
+    await page.locator(".xterm-screen").last().click();
+    await page.keyboard.type("0.25\n");
+    await code.stoppedAt("waves.py", "@call");
+    await viewer.enter("Expression", "height");
+    await viewer.holds([2, 1], repr("height[2, 1]"));
+    await code.screenshot("interpreted");
+    await code.command("Debug: Step Into");
+    await code.stoppedAt("waves.py", "@damp", -2);
+    await code.variable("rate", "0.25").waitFor();
+    await code.command("Debug: Step Out");
+    await code.variable("special variables").waitFor();
+    await page.locator(".view-line", { hasText: /@call.*rate\s=\s0\.25/ }).waitFor();
+    await viewer.holds([2, 1], repr("height[2, 1] - 0.25 * depth[0, 2, 0]"));
+    await code.command("Debug: Stop");
+    await viewer.shows("The session has ended.");
+  });
+
   await step("the picker attaches to a process", async () => {
     const sleeper = spawn(binary, ["exec", "/bin/sleep", "600"]);
     t.after(() => sleeper.kill("SIGKILL"));
@@ -144,7 +167,9 @@ test("VS Code", async (t) => {
     await page.locator(".quick-input-list .monaco-list-row", { hasText: "Numba/OpenCL: Attach" }).click();
     await page.locator(".quick-input-title", { hasText: "Attach to a process" }).waitFor();
     await code.pick(String(sleeper.pid), "/bin/sleep 600");
-    await page.locator(".debug-call-stack .monaco-list-row", { hasText: /sleep|MainThread/ }).waitFor();
+    await page.locator(".pane-header", { hasText: /Call Stack.*Running/is }).waitFor();
+    await code.command("Debug: Pause");
+    await page.locator(".pane-header", { hasText: /Call Stack.*Paused/is }).waitFor();
     assert.match(readFileSync(`/proc/${String(sleeper.pid)}/status`, "utf8"), /TracerPid:\s+[1-9]/);
   });
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 import threading
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any
 from numba.core import caching, compiler, cpu, errors, options
 from numba.stencils import stencil
 
-from . import channel, frontend, scopes, usercode
+from . import channel, frontend, scopes, untraced, usercode
 from .hooks import Original, around
 from .probes import probes_in
 
@@ -63,7 +64,8 @@ def _compile(
     _nest.depth += 1
     sys.setrecursionlimit(sys.getrecursionlimit() + _HOOK_FRAMES)
     try:
-        return _compile_for_cpu(code, tuple(args), flags, build)
+        with untraced.compiler() if _nest.depth == 1 else contextlib.nullcontext():
+            return _compile_for_cpu(code, tuple(args), flags, build)
     finally:
         sys.setrecursionlimit(sys.getrecursionlimit() - _HOOK_FRAMES)
         _nest.depth -= 1

@@ -87,6 +87,7 @@ def _connect(settings: dict[str, Any]) -> None:
     if sys.modules["pydevd"].get_global_debugger() is not None:
         raise RuntimeError("the program is using debugpy itself")
     _number_threads_natively()
+    _name_own_threads()
     debugpy.configure(subProcess=False)
     debugpy.connect(("127.0.0.1", settings["port"]), access_token=settings["token"])
 
@@ -107,6 +108,20 @@ def _number_threads_natively() -> None:
 
     translate.original = original  # type: ignore[attr-defined]
     schema._translate_id_to_dap = staticmethod(translate)
+
+
+def _name_own_threads() -> None:
+    """The adapter leaves threads with this name out of its list."""
+    thread = importlib.import_module("_pydevd_bundle.pydevd_daemon_thread").PyDBDaemonThread
+    original = getattr(thread.run, "original", thread.run)
+
+    def run(self: Any) -> None:
+        with contextlib.suppress(OSError), open("/proc/thread-self/comm", "w") as name:
+            name.write("dap-numba-agent")
+        original(self)
+
+    run.original = original  # type: ignore[attr-defined]
+    thread.run = run
 
 
 def _report(settings: dict[str, Any], error: Exception) -> None:

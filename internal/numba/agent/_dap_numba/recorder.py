@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir as llvm
 from numba.core import cgutils, ir, types
+from numba.parfors import parfor
 
 from . import dwarf, flow, machine, scopes
 from .machine import WORD
@@ -50,6 +51,8 @@ class Recorder:
         return (held_type(self._type(probe)), self._homes.refusal(probe))
 
     def _states_after(self, statement: ir.Stmt, known: frozenset[_Known]) -> frozenset[_Known]:
+        if isinstance(statement, parfor.Parfor):  # it holds probes of its own
+            return frozenset()
         action = statement.action if isinstance(statement, Probe) else None
         if isinstance(action, (Enter, Leave)):
             return frozenset(fact for fact in known if fact[0].scope != action.scope)

@@ -31,6 +31,7 @@ class Homes:
         self._readers: dict[str, list[ir.Stmt]] = defaultdict(list)
         self._writers: dict[str, list[ir.Assign]] = defaultdict(list)
         self._refusals: dict[int, str] = {}
+        self._stored: set[str] = set()
         # The variable that each home is of.
         self.locals: dict[str, Local] = {}
         if self._is_parallel:
