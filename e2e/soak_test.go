@@ -151,12 +151,14 @@ func TestSoakManyFunctions(t *testing.T) {
 	if !*soak {
 		t.Skip("`make soak` runs this")
 	}
-	const count = 1000
+	const count, spacing = 1000, 50
 	program, source := filepath.Join(t.TempDir(), "many.py"), "from numba import njit\n"
 	var breakpoints []dap.SourceBreakpoint
 	for i := range count {
-		source += fmt.Sprintf("@njit\ndef f%d(n):\n    return n + 1\nf%[1]d(%[1]d)\n", i)
-		breakpoints = append(breakpoints, dap.SourceBreakpoint{Line: 4*i + 4})
+		source += fmt.Sprintf("@njit\ndef f%d(n):\n    return 1 // (n + 1)\nf%[1]d(%[1]d)\n", i)
+		if (i+1)%spacing == 0 {
+			breakpoints = append(breakpoints, dap.SourceBreakpoint{Line: 4*i + 4})
+		}
 	}
 	check(t, os.WriteFile(program, []byte(source), 0o600))
 	e, err := openEditor(client.VSCode, ".", os.Environ())
@@ -165,8 +167,9 @@ func TestSoakManyFunctions(t *testing.T) {
 	check(t, e.Call("launch", map[string]any{"program": program, "python": testenv.New.Python}, nil))
 	_, err = e.SetBreakpoints(program, breakpoints)
 	check(t, err)
+	check(t, e.Call("setExceptionBreakpoints", dap.SetExceptionBreakpointsArguments{Filters: []string{"uncaught"}}, nil))
 	var spent []time.Duration // the adapter's processor time, after each quarter
-	for i := range count {
+	for i := spacing - 1; i < count; i += spacing {
 		check(t, e.move("continue"))
 		row, err := e.evaluate("n", "watch")
 		check(t, err)

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"bytes"
 	"os"
 	"strings"
 
@@ -17,6 +18,9 @@ func ReadText(path string) (string, error) {
 		return "", err
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if !bytes.ContainsRune(data, '\r') { // the replacer is slow, and a pending breakpoint's file is read often
+		return string(data), err
+	}
 	return lineEnds.Replace(string(data)), err
 }
 

@@ -105,7 +105,6 @@ func (s *programSource) placeRuns(files []*userFile) {
 	}
 }
 
-// InKernelLiteral guesses whether a line of a host is part of a kernel.
 // InKernelLiteral guesses whether a line of a host's file is a kernel's.
 func InKernelLiteral(file string, line int) bool {
 	text, _ := launch.ReadText(file) // if it cannot be read, it is not
