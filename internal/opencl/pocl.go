@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,14 @@ type poclLibrary struct {
 	stub, stubReturn uint64
 }
 
-// poclKernel reads the library at <kernel>/<x>-<y>-<z>…/<kernel>.so.
+var kernelLibrary = regexp.MustCompile(`/([^/]+)/\d+-\d+-\d+[^/]*/([^/]+)\.so$`)
+
+// isPoCLKernel recognises <kernel>/<x>-<y>-<z>…/<kernel>.so, in any cache.
+func isPoCLKernel(path string) bool {
+	parts := kernelLibrary.FindStringSubmatch(path)
+	return parts != nil && parts[1] == parts[2]
+}
+
 func (r *Runtime) poclKernel(module *symbols.Module) *kernel {
 	p := &poclLibrary{host: r.host, module: module, name: strings.TrimSuffix(filepath.Base(module.Path), ".so"), counters: &loopCounters{}, alwaysArrays: r.patched}
 	copied := ""
@@ -51,7 +59,9 @@ func (r *Runtime) poclKernel(module *symbols.Module) *kernel {
 
 func (p *poclLibrary) prepare(r *Runtime) error {
 	switch {
-	case r.catchingUp || r.poclCameFirst && strings.HasPrefix(r.pocl, pocl71):
+	case !strings.HasPrefix(p.module.Path, r.cacheDir+"/"):
+		return errors.New("the kernel was not built for this debugger; start the program with `dap-numba run` or `dap-numba exec --wait`")
+	case r.poclCameFirst && strings.HasPrefix(r.pocl, pocl71):
 		return errors.New("the program was using OpenCL before the debugger attached; start it with `dap-numba exec --wait`")
 	case strings.HasPrefix(r.pocl, pocl71) && !r.patched:
 		return errors.New("PoCL 7.1 keeps them only with LLVM 19")
@@ -68,6 +78,9 @@ func (p *poclLibrary) prepare(r *Runtime) error {
 	}
 	body := p.module.Instructions(p.loops.Ranges[0])
 	p.counters = findCounters(body, p.loops.Entry(), p.size)
+	if r.catchingUp { // PoCL has looked the function up already, so it would never call a stub
+		return nil
+	}
 	code, gateOffset, returnOffset := groupStub(found[1], stackNeeded(body), p.size)
 	if p.stub, err = r.process.AddCode(0, func(uint64) []byte { return code }); err != nil {
 		return err
@@ -95,6 +108,9 @@ func (p *poclLibrary) locate(machine *symbols.Frame, mem types.Memory) execution
 		} else if frame.PC() == p.stubReturn {
 			item = stop.readGroup(frame)
 		}
+	}
+	if p.stub == 0 && stop.unknown == nil {
+		item = workItem{localID: &stop.id, localSize: &p.size}
 	}
 	return execution{item, errors.Is(stop.unknown, errBetweenItems), stop.adjust}
 }

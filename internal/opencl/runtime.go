@@ -123,7 +123,7 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 		r.llvm = module
 	case strings.HasPrefix(name, "libintelocl.so"):
 		r.isIntel = true
-	case strings.HasPrefix(module.Path, r.cacheDir+"/") && module.Debug() != nil:
+	case isPoCLKernel(module.Path) && module.Debug() != nil:
 		k = r.poclKernel(module)
 	case module.Path == "" && r.isIntel && module.Debug() != nil:
 		k = r.intelKernel(module)

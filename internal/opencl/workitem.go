@@ -28,10 +28,13 @@ type workItem struct {
 }
 
 func (w workItem) String() string {
-	if w.globalID == nil {
-		return ""
+	switch {
+	case w.globalID != nil:
+		return "work-item " + w.globalID.String()
+	case w.localID != nil:
+		return "the work-item with the local id " + w.localID.String()
 	}
-	return "work-item " + w.globalID.String()
+	return ""
 }
 
 // scope names each row after its function, which is how an expression finds it.
