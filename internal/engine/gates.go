@@ -11,7 +11,13 @@ import (
 // may hold. Its breakpoints need no traps while only other batches run.
 type Gater interface {
 	// Gate is called while the program is halted. It may change the program's memory.
-	Gate(conditions []string) (Gate, bool)
+	Gate(conditions []Placed) (Gate, bool)
+}
+
+// Placed is a condition at one of its breakpoint's sites.
+type Placed struct {
+	Addr      uint64
+	Condition string
 }
 
 // Gate is two addresses. A thread passes Open before each batch that matters, and Close after every batch.
@@ -19,7 +25,7 @@ type Gate struct{ Open, Close uint64 }
 
 type gate struct {
 	Gate
-	conditions []string
+	conditions []Placed
 	usable     bool
 	inside     map[int]bool // the threads that may be in a batch that matters
 }
@@ -34,7 +40,7 @@ func (e *Engine) breakpointTraps() (traps []uint64) {
 	}
 	gates := map[*symbols.Module]*gate{}
 	for module, breakpoints := range byModule {
-		if gates[module] = e.gateFor(module, conditionsOf(breakpoints)); gates[module].usable {
+		if gates[module] = e.gateFor(module, placedIn(module, breakpoints)); gates[module].usable {
 			if traps = append(traps, gates[module].Open); len(gates[module].inside) == 0 {
 				continue
 			}
@@ -50,7 +56,17 @@ func (e *Engine) breakpointTraps() (traps []uint64) {
 	return traps
 }
 
-func (e *Engine) gateFor(module *symbols.Module, conditions []string) *gate {
+// placedIn gives nil unless every breakpoint has a condition.
+func placedIn(module *symbols.Module, breakpoints []*Breakpoint) (placed []Placed) {
+	for i, condition := range conditionsOf(breakpoints) {
+		for _, site := range breakpoints[i].sites[module] {
+			placed = append(placed, Placed{site.Addr, condition})
+		}
+	}
+	return placed
+}
+
+func (e *Engine) gateFor(module *symbols.Module, conditions []Placed) *gate {
 	if old := e.gates[module]; old != nil && slices.Equal(old.conditions, conditions) {
 		return old
 	}

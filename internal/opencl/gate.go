@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,10 +22,10 @@ type groupGate struct {
 }
 
 // Gate implements engine.Gater.
-func (k *kernel) Gate(conditions []string) (engine.Gate, bool) {
-	wanted := boxOf(conditions[0])
+func (k *kernel) Gate(conditions []engine.Placed) (engine.Gate, bool) {
+	wanted := k.boxOf(conditions[0])
 	for _, condition := range conditions[1:] {
-		wanted = wanted.hull(boxOf(condition))
+		wanted = wanted.hull(k.boxOf(condition))
 	}
 	if k.gate == nil || wanted == everywhere {
 		return engine.Gate{}, false
@@ -34,7 +35,9 @@ func (k *kernel) Gate(conditions []string) (engine.Gate, bool) {
 
 // box bounds the work-items for which a condition can hold: the group's id on the x axis, the global
 // id on that axis, and so on for y and z. Both ends are included.
-type box [6]struct{ low, high int64 }
+type box [6]interval
+
+type interval struct{ low, high int64 }
 
 const boxSize = 6 * 16
 
@@ -71,16 +74,19 @@ func (b box) encode(size triple) (data []byte) {
 }
 
 // boxOf understands comparisons of ids with whole numbers, joined by && and ||. Anything else may hold anywhere.
-func boxOf(condition string) box {
-	tokens, err := expr.Scan(condition)
+func (k *kernel) boxOf(placed engine.Placed) box {
+	tokens, err := expr.Scan(placed.Condition)
 	var words []string
 	for err == nil && tokens.Next.Kind != expr.End {
 		words = append(words, tokens.Take().Text)
 	}
-	return boxOfWords(words, 0)
+	return aliases(func(name string) (alias, bool) { return k.aliasAt(placed.Addr, name) }).boxOfWords(words, 0)
 }
 
-func boxOfWords(words []string, depth int) box {
+// aliases finds the variables that stand for ids.
+type aliases func(name string) (alias, bool)
+
+func (find aliases) boxOfWords(words []string, depth int) box {
 	for _, operator := range []string{",", "?", "||", "&&"} { // loosest first
 		parts := splitOutside(words, operator)
 		if len(parts) == 1 {
@@ -89,18 +95,30 @@ func boxOfWords(words []string, depth int) box {
 		if operator == "," || operator == "?" {
 			return everywhere
 		}
-		whole := boxOfWords(parts[0], depth)
+		whole := find.boxOfWords(parts[0], depth)
 		for _, part := range parts[1:] {
 			if operator == "||" {
-				whole = whole.hull(boxOfWords(part, depth))
+				whole = whole.hull(find.boxOfWords(part, depth))
 			} else {
-				whole = whole.intersection(boxOfWords(part, depth))
+				whole = whole.intersection(find.boxOfWords(part, depth))
 			}
 		}
 		return whole
 	}
 	if len(words) > 2 && words[0] == "(" && closing(words) == len(words)-1 && depth < expr.MaxDepth {
-		return boxOfWords(words[1:len(words)-1], depth+1)
+		return find.boxOfWords(words[1:len(words)-1], depth+1)
+	}
+	for i, word := range words {
+		if len(words) != 3 {
+			break
+		}
+		if found, ok := find(word); ok {
+			b := boxOfComparison(strings.Join(slices.Replace(slices.Clone(words), i, i+1, found.id), " "))
+			if found.narrow && slices.ContainsFunc(b[:], func(bounds interval) bool { return bounds.low != bounds.high && bounds.high != math.MaxInt64 }) {
+				return everywhere // an id that has wrapped is below any bound
+			}
+			return b
+		}
 	}
 	return boxOfComparison(strings.Join(words, " "))
 }
