@@ -19,7 +19,7 @@ func (p *process) stepExec(thread int) error {
 	stopReaping()
 
 	if thread != p.pid && procfs.Status(p.pid, thread, "State") == "" {
-		err = p.adoptLeader() // the thread took the leader's id, which made the step fail
+		_, err = syscall.Wait4(p.pid, nil, syscall.WALL, nil) // the thread took the leader's id, which made the step fail
 	} else if err == nil {
 		after, err := p.Registers(thread)
 		if err != nil || after.PC() == before.PC()+uint64(len(syscallInstruction)) {
@@ -28,6 +28,12 @@ func (p *process) stepExec(thread int) error {
 	}
 	if err != nil {
 		return err
+	}
+	p.forgetTraps()
+	if len(p.target.ThreadList()) > 1 {
+		if err := p.dropDeadThreads(); err != nil {
+			return err
+		}
 	}
 	return p.awaitImage()
 }
@@ -60,14 +66,15 @@ func (p *process) reapOthers(survivor int) (stop func()) {
 	}
 }
 
-// adoptLeader brings Delve up to date after a thread other than the first called exec. Delve only
-// refreshes its threads in a stop, so give it one before any instruction runs.
-func (p *process) adoptLeader() error {
-	if _, err := syscall.Wait4(p.pid, nil, syscall.WALL, nil); err != nil {
+// dropDeadThreads brings Delve up to date, which may still reach memory through a thread that the exec
+// killed. It only does that in a stop, so the new image waits in a loop until one has come.
+func (p *process) dropDeadThreads() error {
+	registers, err := p.Registers(p.pid)
+	if err != nil {
 		return err
 	}
-	p.forgetTraps()
-	if err := syscall.Kill(p.pid, syscall.SIGTRAP); err != nil {
+	memory, original := procfs.Memory(p.pid), make([]byte, len(endlessLoop))
+	if err := errors.Join(memory.ReadMemory(original, registers.PC()), memory.WriteMemory(endlessLoop, registers.PC())); err != nil {
 		return err
 	}
 	stopAtOnce := pause{group: *p.group}
@@ -75,7 +82,7 @@ func (p *process) adoptLeader() error {
 	if err := stopAtOnce.during(p.group.Continue); err != nil {
 		return err
 	}
-	return p.drainPauseSignal()
+	return errors.Join(memory.WriteMemory(original, registers.PC()), p.drainPauseSignal())
 }
 
 func (p *process) forgetTraps() {

@@ -116,3 +116,6 @@ func clearRestartFlag(signal syscall.Signal) error {
 	}
 	return nil
 }
+
+// endlessLoop jumps to itself.
+var endlessLoop = []byte{0xeb, 0xfe}
