@@ -113,6 +113,9 @@ type Frame struct {
 	Last bool
 	// Between means that the frame is doing no task's work, so nothing stops in it.
 	Between bool
+	// Early means that the call began before the attach, and shows less than later ones will. It passes
+	// a condition that cannot be evaluated in it.
+	Early bool
 
 	// Library marks a frame with a File that is nonetheless not the user's.
 	Library bool

@@ -23,6 +23,9 @@ type host struct {
 	kernels  map[uint64]*kernelObject // likewise
 	programs []string                 // their texts, oldest first
 	history
+
+	layout    *commandLayout // nil unless launches are read from PoCL's commands
+	onlyWhole map[parameter]bool
 }
 
 // follower sees a call begin, and may give a function to see it end.
@@ -47,7 +50,7 @@ var followers = map[string]follower{
 func newHost(process backend.Process, beforeBuild func()) *host {
 	return &host{
 		process: process, beforeBuild: beforeBuild, entries: map[uint64]follower{}, returns: map[uint64]map[uint64]func(uint64){},
-		buffers: map[uint64]*buffer{}, kernels: map[uint64]*kernelObject{},
+		buffers: map[uint64]*buffer{}, kernels: map[uint64]*kernelObject{}, onlyWhole: map[parameter]bool{},
 	}
 }
 
@@ -177,7 +180,9 @@ func (h *host) setArgument(a [6]uint64) func(uint64) {
 	if size, value := a[2], a[3]; value == 0 {
 		given.localSize = size
 	} else if handle := uint64(h.words(value, 1)[0]); size == 8 && handle != 0 {
-		given.buffer = h.buffers[handle]
+		if given.buffer = h.buffers[handle]; h.layout != nil {
+			h.noteArgument(parameter{a[0], uint32(a[1])}, handle)
+		}
 	}
 	return h.kernel(a[0]).set(a[1], given)
 }

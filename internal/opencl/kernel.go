@@ -27,6 +27,8 @@ type execution struct {
 	item workItem
 	// between means that the kernel is moving on from one work-item to the next.
 	between bool
+	// early means that the group began before the attach, and that later ones will have their ids.
+	early bool
 	// adjust corrects a call's variables, and may give more scopes.
 	adjust native.Adjuster
 }
@@ -78,7 +80,7 @@ func (k *kernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame
 	frames = slices.DeleteFunc(frames, func(frame engine.Frame) bool { return k.isWrapper(frame.Name, machine.Position()) })
 	for i := range frames {
 		frame := &frames[i]
-		frame.Task, frame.Between = running.item.String(), running.between
+		frame.Task, frame.Between, frame.Early = running.item.String(), running.between, running.early
 		frame.Last = !k.source.mayReachBarrier(frames[len(frames)-1].File, frames[len(frames)-1].Line)
 	}
 	for i := range frames {

@@ -18,7 +18,7 @@ type enqueued struct {
 
 // started is a PoCL command, with its launch.
 type started struct {
-	command uint64
+	command uint64 // 0 if the launch was read from it
 	launch  *enqueued
 }
 
@@ -32,6 +32,9 @@ type history struct {
 const remembered = 1024
 
 func (h *host) enqueue(a [6]uint64) func(uint64) {
+	if h.launches++; h.layout != nil {
+		return nil
+	}
 	k := h.kernel(a[1])
 	next := &enqueued{kernelObject: kernelObject{k.name, slices.Clone(k.arguments)}, handle: a[1], queue: a[0], dimensions: int64(uint32(a[2]))}
 	next.global = triple{1, 1, 1}
@@ -42,7 +45,6 @@ func (h *host) enqueue(a [6]uint64) func(uint64) {
 		copy(sizes[:], h.words(a[3+i], int(min(next.dimensions, 3))))
 	}
 	// It may start before the call returns.
-	h.launches++
 	if h.recent = append(h.recent, next); len(h.recent) > remembered && h.recent[0].started {
 		h.recent = h.recent[1:]
 	}
@@ -70,6 +72,12 @@ func (h *host) start(a [6]uint64) func(uint64) {
 	if command[1] != 0 {        // PoCL 3.1 calls twice, and the first call finds the function
 		return nil
 	}
+	if h.layout != nil {
+		if launch := h.readLaunch(a[0]); launch != nil {
+			h.remember(started{launch: launch})
+		}
+		return nil
+	}
 	handle := uint64(command[2])
 	var first *enqueued
 	certain := true
@@ -90,14 +98,18 @@ func (h *host) start(a [6]uint64) func(uint64) {
 	for _, candidate := range h.recent {
 		candidate.doubted = candidate.doubted || first.doubted && !candidate.started && candidate.handle == handle
 	}
-	h.commands = append(h.commands[max(len(h.commands)-remembered, 0):], started{a[0], first})
+	h.remember(started{a[0], first})
 	return nil
+}
+
+func (h *history) remember(next started) {
+	h.commands = append(h.commands[max(len(h.commands)-remembered, 0):], next)
 }
 
 // candidates gives the launches that may be the one now running, which passes a test.
 func (h *history) candidates(mem types.Memory, name string, entry uint64, fits func(*enqueued) bool) (found []*enqueued) {
 	for _, recent := range slices.Backward(h.commands) {
-		if holds(mem, recent.command, entry) && fits(recent.launch) {
+		if (recent.command == 0 && recent.launch.name == name || holds(mem, recent.command, entry)) && fits(recent.launch) {
 			if recent.launch.doubted {
 				break
 			}

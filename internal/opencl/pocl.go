@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
@@ -40,6 +41,9 @@ func isPoCLKernel(path string) bool {
 }
 
 func (r *Runtime) poclKernel(module *symbols.Module) *kernel {
+	if r.poclCameFirst {
+		r.beforeBuild() // which finds out whether the agent has patched LLVM
+	}
 	p := &poclLibrary{host: r.host, module: module, name: strings.TrimSuffix(filepath.Base(module.Path), ".so"), counters: &loopCounters{}, alwaysArrays: r.patched}
 	copied := ""
 	for _, file := range filesOf(module) {
@@ -60,8 +64,8 @@ func (r *Runtime) poclKernel(module *symbols.Module) *kernel {
 func (p *poclLibrary) prepare(r *Runtime) error {
 	switch {
 	case !strings.HasPrefix(p.module.Path, r.cacheDir+"/"):
-		return errors.New("the kernel was not built for this debugger; start the program with `dap-numba run` or `dap-numba exec --wait`")
-	case r.poclCameFirst && strings.HasPrefix(r.pocl, pocl71):
+		return errors.New("the kernel was not built for this debugger; start the program with `dap-numba run` or `dap-numba exec`")
+	case r.poclCameFirst && strings.HasPrefix(r.pocl, pocl71) && !r.patched:
 		return errors.New("the program was using OpenCL before the debugger attached; start it with `dap-numba exec --wait`")
 	case strings.HasPrefix(r.pocl, pocl71) && !r.patched:
 		return errors.New("PoCL 7.1 keeps them only with LLVM 19")
@@ -78,20 +82,48 @@ func (p *poclLibrary) prepare(r *Runtime) error {
 	}
 	body := p.module.Instructions(p.loops.Ranges[0])
 	p.counters = findCounters(body, p.loops.Entry(), p.size)
-	if r.catchingUp { // PoCL has looked the function up already, so it would never call a stub
+	if r.catchingUp {
+		p.detour(r.process, found[1], stackNeeded(body))
 		return nil
 	}
-	code, gateOffset, returnOffset := groupStub(found[1], stackNeeded(body), p.size)
-	if p.stub, err = r.process.AddCode(0, func(uint64) []byte { return code }); err != nil {
+	if err := p.addStub(r.process, 0, found[1], stackNeeded(body)); err != nil {
 		return err
 	}
-	p.stubReturn = p.stub + returnOffset
-	p.gate = &groupGate{r.process, engine.Gate{Open: p.stub + gateOffset, Close: p.stubReturn}, p.stub + uint64(len(code)) - boxSize, p.size}
 	data, addr, ok := p.module.Redirection(found[1], p.stub)
 	if !ok {
 		return errors.New("the kernel's library has no work-group function")
 	}
 	return r.process.Patch(data, addr)
+}
+
+func (p *poclLibrary) addStub(process backend.Process, near, target uint64, frameSize uint32) (err error) {
+	code, gateOffset, returnOffset := groupStub(target, frameSize, p.size)
+	if p.stub, err = process.AddCode(near, func(uint64) []byte { return code }); err != nil {
+		return err
+	}
+	p.stubReturn = p.stub + returnOffset
+	p.gate = &groupGate{process, engine.Gate{Open: p.stub + gateOffset, Close: p.stubReturn}, p.stub + uint64(len(code)) - boxSize, p.size}
+	return nil
+}
+
+// detour gives a stub to a work-group function that PoCL may have looked up already. Where it
+// cannot, the kernel has its variables and local ids all the same.
+func (p *poclLibrary) detour(process backend.Process, function uint64, frameSize uint32) {
+	start := make([]byte, 32)
+	if process.ReadMemory(start, function) != nil {
+		return
+	}
+	moved, ok := displaced(start)
+	if !ok || slices.ContainsFunc(process.Threads(), func(thread int) bool {
+		registers, err := process.Registers(thread)
+		return err == nil && function < registers.PC() && registers.PC() < function+jumpLength
+	}) {
+		return
+	}
+	original, err := process.AddCode(function, func(at uint64) []byte { return resumption(at, moved, function) })
+	if err != nil || p.addStub(process, function, original, frameSize) != nil || process.Patch(jump(function, p.stub), function) != nil {
+		p.gate = nil
+	}
 }
 
 var (
@@ -106,13 +138,13 @@ func (p *poclLibrary) locate(machine *symbols.Frame, mem types.Memory) execution
 		if frame.Module == p.module && p.FunctionAt(frame.Position()) == p.loops {
 			stop.id, stop.unknown = p.localID(frame, mem)
 		} else if frame.PC() == p.stubReturn {
-			item = stop.readGroup(frame)
+			stop.cameByStub, item = true, stop.readGroup(frame)
 		}
 	}
-	if p.stub == 0 && stop.unknown == nil {
+	if !stop.cameByStub && stop.unknown == nil {
 		item = workItem{localID: &stop.id, localSize: &p.size}
 	}
-	return execution{item, errors.Is(stop.unknown, errBetweenItems), stop.adjust}
+	return execution{item, errors.Is(stop.unknown, errBetweenItems), p.gate != nil && !stop.cameByStub, stop.adjust}
 }
 
 func (p *poclLibrary) localID(machine *symbols.Frame, mem types.Memory) (id triple, err error) {
@@ -146,6 +178,8 @@ type poclStop struct {
 	unknown error // why there is no id
 	call    groupCall
 	running []*enqueued
+	// cameByStub is false for a group that was under way at an attach.
+	cameByStub bool
 }
 
 func (s *poclStop) readGroup(stub *symbols.Frame) (item workItem) {

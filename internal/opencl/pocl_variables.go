@@ -33,7 +33,7 @@ func (s *poclStop) adjust(call symbols.Call, locals []native.Local) ([]native.Lo
 		case local.IsGlobal:
 			s.placeConstant(local, "")
 		case s.isBody:
-			if all := s.selectWorkItem(local); all != nil && s.stub != 0 { // which marks those not set
+			if all := s.selectWorkItem(local); all != nil && s.cameByStub { // which marks those not set
 				group.Variables = append(group.Variables, types.Field{Name: local.Name, Access: "." + local.Name, Value: all})
 			}
 		}

@@ -77,6 +77,9 @@ func (r *Runtime) Prepare(plan *launch.Plan) error {
 			environment[threads] = "1"
 		}
 	}
+	if plan.Unattended {
+		return leavePatches(plan.TempDir)
+	}
 	return nil
 }
 
@@ -103,10 +106,11 @@ func (r *Runtime) Observe(hit backend.Hit) bool {
 	return r.host.observe(hit)
 }
 
-// beforeBuild comes once LLVM has set itself up, and before it has compiled anything.
+// beforeBuild comes once LLVM has set itself up. Unless PoCL came before us, the first call comes
+// before it has compiled anything.
 func (r *Runtime) beforeBuild() {
-	if strings.HasPrefix(r.pocl, pocl71) && r.llvm != nil && !r.poclCameFirst {
-		r.patched, r.llvm = patchLLVM(r.process, r.llvm), nil
+	if strings.HasPrefix(r.pocl, pocl71) && r.llvm != nil && !r.patched {
+		r.patched = patchLLVM(r.process, r.llvm, !r.poclCameFirst)
 	}
 }
 
@@ -119,6 +123,11 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 	case strings.HasPrefix(name, "libpocl.so"):
 		r.pocl, r.poclCameFirst = name, r.catchingUp && r.plan.IsAttach()
 		r.host.follow(module)
+		for version, layout := range commandLayouts {
+			if r.poclCameFirst && strings.HasPrefix(name, version) {
+				r.host.layout = layout
+			}
+		}
 	case strings.HasPrefix(name, llvm19):
 		r.llvm = module
 	case strings.HasPrefix(name, "libintelocl.so"):

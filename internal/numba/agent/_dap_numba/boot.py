@@ -1,4 +1,4 @@
-"""Start-up: leave the program's world as it was, and wait for it to import Numba.
+"""Start-up: leave the program's world as it was, and wait for it to import Numba or pyopencl.
 
 Only modules that Python has loaded anyway are imported here, since the program may have a module of
 its own with a standard name.
@@ -25,7 +25,9 @@ def start() -> None:
     if hasattr(sys.stdout, "reconfigure") and not has("unattended"):
         sys.stdout.reconfigure(line_buffering=True)
     open(own("events"), "a").close()
-    sys.meta_path.insert(0, _NumbaWatcher())
+    sys.meta_path.insert(0, _Watcher("numba", "hooks"))
+    if has("unattended"):
+        sys.meta_path.insert(0, _Watcher("pyopencl", "kernels"))
     _import_hidden_sitecustomize()
     _signal.signal(_signal.SIGURG, run_errands)
     children.start()
@@ -74,13 +76,16 @@ def _import_hidden_sitecustomize() -> None:
         sys.modules.setdefault("sitecustomize", ours)
 
 
-class _NumbaWatcher:
-    """Installs the hooks once Numba is imported: the program may set NUMBA_* variables first."""
+class _Watcher:
+    """Installs a module of ours once a package is imported: the program may set NUMBA_* variables first."""
+
+    def __init__(self, package: str, ours: str) -> None:
+        self._package, self._ours = package, ours
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None", target: "ModuleType | None" = None
     ) -> "ModuleSpec | None":
-        if name != "numba":
+        if name != self._package:
             return None
         for finder in sys.meta_path:
             spec = None if finder is self else finder.find_spec(name, path, target)
@@ -99,8 +104,6 @@ class _NumbaWatcher:
             loader.exec_module(module)
             if self in sys.meta_path:
                 sys.meta_path.remove(self)
-                from . import hooks
-
-                hooks.install()
+                __import__(f"{__package__}.{self._ours}", fromlist=["install"]).install()
 
         loader.exec_module = exec_module  # type: ignore[method-assign]
