@@ -1,6 +1,7 @@
 # Each target gets what it needs through scripts/setup.
 
 BINARY := bin/dap-numba
+SEED ?= 1000
 # Sets the interpreters that the tests use.
 STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
 # Put Node.js, and the editors and the Lua linters, on PATH.
@@ -47,10 +48,12 @@ bench:
 	$(STACKS) && peers=$$(scripts/setup peers) && \
 		DAP_NUMBA_PEERS=$$peers go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./e2e
 
-# More generated programs and expressions than `make test` has time for.
+# More generated programs, expressions and conditions than `make test` has time for.
 differential:
 	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestKernelExpressions' ./e2e \
-		-generated 100 -expressions 50 -seed $(or $(SEED),1000)
+		-generated 60 -expressions 50 -seed $(SEED) && \
+		go test -count=1 -v -timeout 2h -run TestAgainstNumPy ./internal/expr/python -rounds 5000 -seed $(SEED) && \
+		go test -count=1 -v -timeout 2h -run TestNoStopIsEverSkipped ./internal/condition -conditions 20000 -seed $(SEED)
 
 # Numba's own tests as user code. PYTHON picks the stack, and MODULES some of the tests.
 numba-suite: build

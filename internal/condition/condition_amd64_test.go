@@ -23,7 +23,7 @@ import (
 
 var (
 	seed       = flags.Uint64("seed", 1, "for the conditions and the values that they are tried on")
-	conditions = flags.Int("conditions", 1500, "how many to compare")
+	conditions = flags.Int("conditions", 400, "how many to compare")
 )
 
 // The record's variables, by their types' numbers.

@@ -110,9 +110,21 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** The palette lists the commands that are enabled as it opens, so it is reopened until this one is. */
   async command(title: string): Promise<void> {
-    await this.page.locator(".command-center-quick-pick").click();
-    await this.pick(`>${title}`, title);
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first();
+    for (let opened = 1; ; opened++) {
+      await this.page.locator(".command-center-quick-pick").click();
+      await this.page.locator(".quick-input-box input").fill(`>${title}`);
+      try {
+        await row.waitFor({ timeout: 5000 });
+        break;
+      } catch (error) {
+        if (opened === 12) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+    await row.click();
   }
 
   terminalShows(text: string): Promise<void> {

@@ -20,7 +20,7 @@ import (
 
 var (
 	seed   = flag.Int("seed", 1, "for the expressions that are compared with NumPy")
-	rounds = flag.Int("rounds", 600, "each round is four expressions")
+	rounds = flag.Int("rounds", 300, "each round is four expressions")
 )
 
 // oracle is what testdata/cases.py writes.
