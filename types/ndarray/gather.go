@@ -1,9 +1,7 @@
 package ndarray
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -12,9 +10,6 @@ import (
 func gather(row types.Strided, parts []types.Numbers, place int) (_ types.Strided, err error) {
 	offsets := parts[0]
 	for _, part := range parts[1:] {
-		if _, err := BroadcastShape(offsets.Strided, part.Strided); err != nil {
-			return row, mismatch(parts)
-		}
 		if offsets, err = Apply("add", offsets, part); err != nil {
 			return row, err
 		}
@@ -23,14 +18,6 @@ func gather(row types.Strided, parts []types.Numbers, place int) (_ types.Stride
 	result, err := compute(row.Element, slices.Concat(offsets.Shape, row.Shape), gatherer{row, offsets}.fill, row, offsets.Strided)
 	order := Axes(len(result.Shape))
 	return Permute(result, slices.Concat(order[picked:picked+place], order[:picked], order[picked+place:])), err
-}
-
-func mismatch(parts []types.Numbers) error {
-	var shapes []string
-	for _, part := range parts {
-		shapes = append(shapes, ShapeText(part.Shape))
-	}
-	return fmt.Errorf("IndexError: shape mismatch: indexing arrays could not be broadcast together with shapes %s", strings.Join(shapes, " "))
 }
 
 type gatherer struct {

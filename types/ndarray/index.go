@@ -1,9 +1,11 @@
 package ndarray
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -20,10 +22,10 @@ type (
 	NewAxis struct{}
 	// Ellipsis stands for the axes that no other key takes.
 	Ellipsis struct{}
-	// Positions is an array of integers, with the least and the greatest of them.
+	// Positions is an array of integers, with a way to search it for one that is out of bounds.
 	Positions struct {
 		types.Numbers
-		Least, Greatest int64
+		FirstOutside func(numbers types.Numbers, least, greatest int64) (stray int64, ok bool, err error)
 	}
 	// Mask is an array of bools, given by its shape and the positions, in C order, at which it is true.
 	Mask struct {
@@ -78,6 +80,8 @@ type indexer struct {
 	axis           int // the next of the source's
 	// offsets has the distances in bytes that each array among the keys picks.
 	offsets []types.Numbers
+	// unchecked has the arrays of positions, by axis.
+	unchecked map[int]Positions
 }
 
 // Index applies keys as NumPy does.
@@ -99,7 +103,7 @@ func Index(view types.Strided, keys []Key) (types.Strided, error) {
 	if err := checkMasks(view.Shape, keys, spare); err != nil {
 		return view, err
 	}
-	x := indexer{source: view, result: view}
+	x := indexer{source: view, result: view, unchecked: map[int]Positions{}}
 	x.result.Shape, x.result.Strides = nil, nil
 	// The axes of the arrays take the place of the keys that pick, if those are adjacent. Otherwise they come first.
 	place, lastPicker := 0, -1
@@ -117,20 +121,39 @@ func Index(view types.Strided, keys []Key) (types.Strided, error) {
 			lastPicker = i
 		}
 	}
-	if x.offsets != nil {
-		return gather(x.result, x.offsets, place)
+	if x.offsets == nil {
+		return x.result, checkShape(x.result.Shape, 1)
 	}
-	return x.result, checkShape(x.result.Shape, 1)
+	if err := x.checkArrays(); err != nil {
+		return view, err
+	}
+	return gather(x.result, x.offsets, place)
 }
 
 func (x *indexer) keep(length, stride int64) {
 	x.result.Shape, x.result.Strides = append(x.result.Shape, length), append(x.result.Strides, stride)
 }
 
-func (x *indexer) check(indexes ...int64) error {
-	for _, i := range indexes {
-		if length := x.source.Shape[x.axis]; i < -length || i >= length {
-			return fmt.Errorf("IndexError: index %d is out of bounds for axis %d with size %d", i, x.axis, length)
+func (x *indexer) outOfBounds(i int64, axis int) error {
+	return fmt.Errorf("IndexError: index %d is out of bounds for axis %d with size %d", i, axis, x.source.Shape[axis])
+}
+
+// checkArrays comes last, as in NumPy, which lets any position pass if together the arrays pick nothing.
+func (x *indexer) checkArrays() error {
+	var views []types.Strided
+	var shapes []string
+	for _, part := range x.offsets {
+		views, shapes = append(views, part.Strided), append(shapes, ShapeText(part.Shape))
+	}
+	shape, err := BroadcastShape(views...)
+	if err != nil {
+		return fmt.Errorf("IndexError: shape mismatch: indexing arrays could not be broadcast together with shapes %s", strings.Join(shapes, " "))
+	}
+	for axis, length := range x.source.Shape {
+		if key, ok := x.unchecked[axis]; ok && !slices.Contains(shape, 0) {
+			if stray, ok, err := key.FirstOutside(key.Numbers, -length, length-1); ok || err != nil {
+				return cmp.Or(err, x.outOfBounds(stray, axis))
+			}
 		}
 	}
 	return nil
@@ -148,7 +171,9 @@ func (x *indexer) apply(key Key, spare int) (err error) {
 		}
 		x.axis += spare
 	case Position:
-		err = x.check(int64(key))
+		if int64(key) < -shape[0] || int64(key) >= shape[0] {
+			return x.outOfBounds(int64(key), x.axis)
+		}
 		x.result.Addr += uint64(offsetOf(int64(key)))
 	case Slice:
 		var start, count, step int64
@@ -156,9 +181,8 @@ func (x *indexer) apply(key Key, spare int) (err error) {
 		x.result.Addr += uint64(start * strides[0])
 		x.keep(count, step*strides[0])
 	case Positions:
-		if err = x.check([]int64{key.Least, key.Greatest}[:2*min(key.Count(), 1)]...); err == nil {
-			err = x.pick(key.Numbers, offsetOf)
-		}
+		x.unchecked[x.axis] = key
+		err = x.pick(key.Numbers, offsetOf)
 	case Mask:
 		err = x.mask(key, shape, strides)
 	}

@@ -118,18 +118,23 @@ func (e Extreme) emptyError() error {
 	return fmt.Errorf("ValueError: zero-size array to reduction operation %s which has no identity", name)
 }
 
-// Range gives the least and the greatest of some integers, or zeros if there are none.
-func (s *Scanner) Range(numbers types.Numbers) (least, greatest int64, err error) {
+// FirstOutside finds, in C order, the first of some integers that is below least or above greatest.
+func (s *Scanner) FirstOutside(numbers types.Numbers, least, greatest int64) (stray int64, ok bool, err error) {
 	if numbers.Count() == 0 {
-		return 0, 0, nil
+		return 0, false, nil
 	}
-	err = s.run("Search", numbers.Count(), func(pass *scan) error {
-		bounds, err := fold[int64, [2]int64]{
-			leaf:  func(numbers []int64, _ int64) [2]int64 { return [2]int64{slices.Min(numbers), slices.Max(numbers)} },
-			merge: func(left, right [2]int64) [2]int64 { return [2]int64{min(left[0], right[0]), max(left[1], right[1])} },
+	isOutside := func(number int64) bool { return number < least || number > greatest }
+	err = s.run("Search", numbers.Count(), func(pass *scan) (err error) {
+		stray, err = fold[int64, int64]{
+			leaf: func(numbers []int64, _ int64) int64 { return numbers[max(slices.IndexFunc(numbers, isOutside), 0)] },
+			merge: func(left, right int64) int64 {
+				if isOutside(left) {
+					return left
+				}
+				return right
+			},
 		}.whole(pass, numbers)
-		least, greatest = bounds[0], bounds[1]
 		return err
 	})
-	return least, greatest, err
+	return stray, err == nil && isOutside(stray), err
 }

@@ -167,8 +167,8 @@ func (e *evaluator) raise(base, exponent types.Numbers, values []types.Value) (t
 	}
 	result, err := ndarray.Apply("power", base, exponent)
 	if err == nil && result.DType.Kind == types.KindSigned && exponent.DType.Kind == types.KindSigned && result.Count() > 0 {
-		var least int64
-		if least, _, err = e.Range(exponent); least < 0 {
+		var hasNegative bool
+		if _, hasNegative, err = e.FirstOutside(exponent, 0, math.MaxInt64); hasNegative {
 			err = errors.New("ValueError: Integers to negative integer powers are not allowed")
 		}
 	}

@@ -246,12 +246,12 @@ func unravelIndex(e *evaluator, arguments []types.Value) (types.Value, error) {
 	if !ndarray.IsInteger(positions.DType) {
 		return nil, errors.New("TypeError: only int indices permitted")
 	}
-	least, greatest, err := e.Range(positions)
-	if size, ok := ndarray.Product(shape, 1); err == nil && (!ok || least < 0 || greatest >= size) {
-		err = fmt.Errorf("ValueError: index %d is out of bounds for array with size %d", cmp.Or(min(least, 0), greatest), size)
+	size, ok := ndarray.Product(shape, 1)
+	if !ok {
+		return nil, errors.New("ValueError: the shape has a negative length, or too many elements")
 	}
-	if err != nil {
-		return nil, err
+	if stray, ok, err := e.FirstOutside(positions, 0, size-1); ok || err != nil {
+		return nil, cmp.Or(err, fmt.Errorf("ValueError: index %d is out of bounds for array with size %d", stray, size))
 	}
 	return tupleOf(unravel(positions, shape))
 }

@@ -225,11 +225,8 @@ func (e *evaluator) arrayKey(key types.Value) (ndarray.Key, error) {
 	case numbers.DType == ndarray.Bool:
 		positions, err := e.Nonzero(numbers)
 		return ndarray.Mask{Shape: numbers.Shape, True: positions}, err
-	case numbers.Count() == 0 && (!isArray(key) || ndarray.IsInteger(numbers.DType)):
-		return ndarray.Positions{Numbers: numbers}, nil
-	case !ndarray.IsInteger(numbers.DType):
-		return nil, errBadIndex
+	case ndarray.IsInteger(numbers.DType) || numbers.Count() == 0 && !isArray(key):
+		return ndarray.Positions{Numbers: numbers, FirstOutside: e.FirstOutside}, nil
 	}
-	least, greatest, err := e.Range(numbers)
-	return ndarray.Positions{Numbers: numbers, Least: least, Greatest: greatest}, err
+	return nil, errBadIndex
 }
