@@ -21,6 +21,7 @@ type host struct {
 
 	buffers  map[uint64]*buffer       // by handle. A new one replaces one that was released
 	kernels  map[uint64]*kernelObject // likewise
+	inOrder  map[uint64]bool          // likewise, of queues
 	programs []string                 // their texts, oldest first
 	history
 
@@ -50,15 +51,15 @@ var followers = map[string]follower{
 func newHost(process backend.Process, beforeBuild func()) *host {
 	return &host{
 		process: process, beforeBuild: beforeBuild, entries: map[uint64]follower{}, returns: map[uint64]map[uint64]func(uint64){},
-		buffers: map[uint64]*buffer{}, kernels: map[uint64]*kernelObject{}, onlyWhole: map[parameter]bool{},
+		buffers: map[uint64]*buffer{}, kernels: map[uint64]*kernelObject{}, inOrder: map[uint64]bool{}, onlyWhole: map[parameter]bool{},
 	}
 }
 
-func (h *host) follow(library *symbols.Module) {
-	names := slices.Collect(maps.Keys(followers))
+func (h *host) follow(library *symbols.Module, calls map[string]follower) {
+	names := slices.Collect(maps.Keys(calls))
 	for i, addr := range library.Lookup(names...) {
 		if addr != 0 {
-			h.entries[addr] = followers[names[i]]
+			h.entries[addr] = calls[names[i]]
 		}
 	}
 }

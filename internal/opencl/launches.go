@@ -12,7 +12,7 @@ type enqueued struct {
 	handle, queue         uint64
 	dimensions            int64
 	offset, global, local triple // local is zeros if the runtime chooses
-	started               bool
+	accepted, started     bool
 	doubted               bool // it may have been paired with the wrong command
 }
 
@@ -49,7 +49,7 @@ func (h *host) enqueue(a [6]uint64) func(uint64) {
 		h.recent = h.recent[1:]
 	}
 	return func(status uint64) {
-		if int32(status) != 0 || slices.Contains(next.global[:], 0) {
+		if next.accepted = int32(status) == 0; !next.accepted || slices.Contains(next.global[:], 0) {
 			h.recent = slices.DeleteFunc(h.recent, func(other *enqueued) bool { return other == next })
 		}
 	}

@@ -119,10 +119,10 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 	var k *kernel
 	switch name := filepath.Base(module.Path); {
 	case strings.HasPrefix(name, "libOpenCL"):
-		r.host.follow(module)
+		r.host.follow(module, followers)
 	case strings.HasPrefix(name, "libpocl.so"):
 		r.pocl, r.poclCameFirst = name, r.catchingUp && r.plan.IsAttach()
-		r.host.follow(module)
+		r.host.follow(module, followers)
 		for version, layout := range commandLayouts {
 			if r.poclCameFirst && strings.HasPrefix(name, version) {
 				r.host.layout = layout
@@ -132,6 +132,7 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 		r.llvm = module
 	case strings.HasPrefix(name, "libintelocl.so"):
 		r.isIntel = true
+		r.host.follow(module, completions)
 	case isPoCLKernel(module.Path) && module.Debug() != nil:
 		k = r.poclKernel(module)
 	case module.Path == "" && r.isIntel && module.Debug() != nil:
