@@ -203,7 +203,8 @@ def outcome(expression: str) -> dict[str, Any]:
         value = eval(expression, {"np": np, "math": math, **VARIABLES})
     except Exception as error:
         # NumPy makes object arrays of huge integers, and only some of its reductions give a scalar an axis.
-        is_huge = "C long" in str(error) or "10**20" in expression and "ufunc" in str(error)
+        has_huge = any(text in expression for text in ("10**20", "2**63", "<< 70"))
+        is_huge = "C long" in str(error) or has_huge and "ufunc" in str(error)
         if is_huge or "of dimension 0" in str(error) or "of dimension 1" in str(error) and "arg" in expression:
             return {"skip": True}
         cls = next(cls for cls in type(error).__mro__ if not cls.__name__.startswith(("_", "UFunc")))
