@@ -12,8 +12,10 @@ def tests_in(suite):
 
 def main():
     destination, *names = sys.argv[1:]
-    suite = unittest.defaultTestLoader.loadTestsFromNames(names)
-    outcomes = {test.id(): "pass" for test in tests_in(suite)}
+    found = tests_in(unittest.defaultTestLoader.loadTestsFromNames(names))
+    # The runner only repeats the other classes, each in a child process.
+    suite = unittest.TestSuite(test for test in found if ".TestParforsRunner." not in test.id())
+    outcomes = {test.id(): "pass" for test in suite}
     result = unittest.TestResult()
     result.buffer = True
     suite.run(result)
