@@ -29,6 +29,10 @@ BY_DESIGN = {
         ],
         "parallel loops on different lines are not fused, so that the lines run in order",
     ),
+    **dict.fromkeys(
+        ["test_vectorizer_fastmath_asm", "test_unsigned_refusal_to_vectorize"],
+        "they look for the vector instructions of an optimised build",
+    ),
     "TestPrangeBasic.test_prange27": "an unused value is still computed, to be shown; this one raises",
 }
 
