@@ -21,12 +21,14 @@ func (h *host) createQueue(properties uint64) func(uint64) {
 }
 
 func (h *host) createQueueWithProperties(a [6]uint64) func(uint64) {
-	for addr := a[2]; h.words(addr, 1)[0] != 0; addr += 16 {
-		if pair := h.words(addr, 2); pair[0] == clQueueProperties {
+	for addr := a[2]; ; addr += 16 {
+		switch pair := h.words(addr, 2); pair[0] {
+		case 0:
+			return h.createQueue(0)
+		case clQueueProperties:
 			return h.createQueue(uint64(pair[1]))
 		}
 	}
-	return h.createQueue(0)
 }
 
 // drain forgets the launches that are in a queue now, once the call has succeeded. Those that other

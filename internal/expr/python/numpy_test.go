@@ -133,8 +133,10 @@ func (want expectation) matches(got string) bool {
 	}
 	var parts [2][]float64
 	scale, tolerance := 0.0, 1e-12
-	if regexp.MustCompile(`^(float32|complex64)`).MatchString(want.Type + want.Text) {
+	if strings.HasPrefix(want.Type+want.Text, "complex64") && strings.Contains(want.Expression, "**") {
 		tolerance = 1e-4 // NumPy's complex powers lose that much near overflow
+	} else if regexp.MustCompile(`^(float32|complex64)`).MatchString(want.Type + want.Text) {
+		tolerance = 2e-5
 	} else if strings.HasPrefix(want.Type+want.Text, "float16") {
 		tolerance = 1e-2
 	}
