@@ -9,9 +9,10 @@ import (
 // completeFlags tells the shell what a flag takes, in whichever commands have it. The rest take files.
 func completeFlags(commands []*cobra.Command) {
 	completions := map[string]cobra.CompletionFunc{
-		"parallel": cobra.FixedCompletions([]string{launch.Serial, launch.Threads}, cobra.ShellCompDirectiveNoFileComp),
-		"break":    cobra.FixedCompletions([]string{"py", "cl", "c", "cc", "cpp", "h"}, cobra.ShellCompDirectiveFilterFileExt),
-		"cwd":      cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		"parallel":    cobra.FixedCompletions([]string{launch.Auto, launch.Serial, launch.Threads}, cobra.ShellCompDirectiveNoFileComp),
+		"debug-build": cobra.FixedCompletions([]string{launch.Auto, launch.Always}, cobra.ShellCompDirectiveNoFileComp),
+		"break":       cobra.FixedCompletions([]string{"py", "cl", "c", "cc", "cpp", "h"}, cobra.ShellCompDirectiveFilterFileExt),
+		"cwd":         cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
 	for _, name := range []string{"print", "max-stops", "depth", "items", "module", "env", "save", "ranks"} {
 		completions[name] = cobra.NoFileCompletions

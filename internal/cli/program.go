@@ -30,7 +30,7 @@ func (f *programFlags) add(flags *pflag.FlagSet, keys *launch.Arguments, ranksUs
 	flags.StringVar(&keys.EnvFile, "env-file", "", "read environment variables from `FILE`")
 	flags.BoolVar(&keys.JustMyCode, "just-my-code", keys.JustMyCode, "leave installed packages alone")
 	flags.BoolVar(&keys.BoundsCheck, "bounds-check", keys.BoundsCheck, "raise IndexError for an index out of range")
-	flags.StringVar(&keys.Parallel, "parallel", keys.Parallel, "run prange and work-groups in `MODE`: serial or threads")
+	flags.StringVar(&keys.Parallel, "parallel", keys.Parallel, "run prange and work-groups in `MODE`: auto, serial or threads")
 	flags.StringVar(&f.ranks, "ranks", "", ranksUsage)
 }
 

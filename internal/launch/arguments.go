@@ -15,10 +15,16 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// The values of Arguments.Parallel.
+// The values of Arguments.Parallel and Arguments.DebugBuild.
 const (
-	Serial  = "serial"
+	// Auto, for either key, leaves a kernel as in a plain run until it is looked at.
+	Auto = "auto"
+	// Serial runs parallel loops and work-groups in order, on one thread.
+	Serial = "serial"
+	// Threads keeps them parallel, even where they have a breakpoint.
 	Threads = "threads"
+	// Always builds every kernel for debugging from the start.
+	Always = "always"
 )
 
 // Arguments are the keys of a launch or attach request.
@@ -36,6 +42,7 @@ type Arguments struct {
 	JustMyCode   bool               `json:"justMyCode"`
 	BoundsCheck  bool               `json:"boundsCheck"`
 	Parallel     string             `json:"parallel"`
+	DebugBuild   string             `json:"debugBuild"`
 	PathMappings []PathMapping      `json:"pathMappings,omitempty"`
 	Interpreted  bool               `json:"interpreted"`
 	DebugpyPath  string             `json:"debugpyPath,omitempty"`
@@ -46,7 +53,7 @@ type Arguments struct {
 
 // Defaults gives the arguments of a request with no keys.
 func Defaults() Arguments {
-	return Arguments{JustMyCode: true, BoundsCheck: true, Parallel: Serial, Interpreted: true}
+	return Arguments{JustMyCode: true, BoundsCheck: true, Parallel: Auto, DebugBuild: Auto, Interpreted: true}
 }
 
 // IsAttach reports whether the program is not ours to start.
@@ -125,8 +132,10 @@ func (a Arguments) Check() error {
 		return errors.New(`the launch arguments need a "program" or a "module"`)
 	case a.Program != "" && a.Module != "":
 		return errors.New(`the launch arguments cannot have both a "program" and a "module"`)
-	case a.Parallel != Serial && a.Parallel != Threads:
-		return fmt.Errorf(`"parallel" must be %q or %q, not %q`, Serial, Threads, a.Parallel)
+	case !slices.Contains([]string{Auto, Serial, Threads}, a.Parallel):
+		return fmt.Errorf(`"parallel" must be %q, %q or %q, not %q`, Auto, Serial, Threads, a.Parallel)
+	case a.DebugBuild != Auto && a.DebugBuild != Always:
+		return fmt.Errorf(`"debugBuild" must be %q or %q, not %q`, Auto, Always, a.DebugBuild)
 	}
 	return nil
 }

@@ -57,6 +57,28 @@ func TestEnvOverridesEnvFile(t *testing.T) {
 	}
 }
 
+func TestParallelAndDebugBuildDefaultToAuto(t *testing.T) {
+	for request, want := range map[string][2]string{
+		`{"program": "p"}`: {"auto", "auto"},
+		`{"program": "p", "parallel": "serial", "debugBuild": "always"}`: {"serial", "always"},
+		`{"program": "p", "parallel": "threads", "debugBuild": "auto"}`:  {"threads", "auto"},
+	} {
+		arguments, warnings, err := Parse([]byte(request), false)
+		if got := [2]string{arguments.Parallel, arguments.DebugBuild}; got != want || err != nil || warnings != nil {
+			t.Errorf("%s gave %q, %q, %v", request, got, warnings, err)
+		}
+	}
+}
+
+func TestOneKeyRefusesTheOthersValues(t *testing.T) {
+	for key, value := range map[string]string{"parallel": Always, "debugBuild": Serial} {
+		_, _, err := Parse([]byte(`{"program": "p", "`+key+`": "`+value+`"}`), false)
+		if err == nil || !strings.Contains(err.Error(), key) {
+			t.Errorf("%s = %s gave %v", key, value, err)
+		}
+	}
+}
+
 func TestPathMappings(t *testing.T) {
 	paths := NewPaths([]PathMapping{{`C:\Work\`, "/srv/work"}, {"/home/me", "/app/"}})
 	for client, debuggee := range map[string]string{`C:\Work\a b\x.py`: "/srv/work/a b/x.py", "/home/me/x.py": "/app/x.py", "/home/meg/x.py": "/home/meg/x.py"} {

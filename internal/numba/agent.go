@@ -54,7 +54,7 @@ type event struct {
 func installAgent(plan *launch.Plan) (*agent, error) {
 	a := &agent{
 		dir:      agentDir(plan),
-		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel == launch.Serial},
+		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel != launch.Threads},
 	}
 	files, err := fs.Sub(agentFiles, "agent")
 	if err == nil {
