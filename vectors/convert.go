@@ -26,8 +26,8 @@ func (n Number) Convert(to Scalar, saturate bool, mode Rounding) (result Number,
 		}
 		bits, fits := n.toInteger(i, to, mode)
 		if !fits && !saturate {
-			err = fmt.Errorf("%s does not fit %s, so the result is undefined: use convert_%[2]s_sat",
-				types.Summary(n.Lane(i).Value(), types.Style{}), to)
+			err = Undefined(fmt.Sprintf("%s does not fit %s, so the result is undefined: use convert_%[2]s_sat",
+				types.Summary(n.Lane(i).Value(), types.Style{}), to))
 		}
 		return bits
 	})
@@ -86,7 +86,8 @@ func (n Number) toInteger(lane int, to Scalar, mode Rounding) (bits uint64, fits
 // toFloat finds the floats on either side of a number, and picks one. Their bits are in order of size.
 func (n Number) toFloat(lane int, to Scalar, mode Rounding) uint64 {
 	layout := to.floatType()
-	if n.Class == Floating && (n.isNaN(lane) || math.IsInf(n.float(lane), 0)) {
+	isNative := to.Size >= 4 && (mode == "" || mode == "rte") // the processor rounds so
+	if n.Class == Floating && (isNative || n.isNaN(lane) || math.IsInf(n.float(lane), 0)) {
 		return layout.Bits(n.float(lane))
 	}
 	value := n.exact(lane)
@@ -137,9 +138,10 @@ func Join(to Scalar, lanes int, parts []Number) (Number, error) {
 		return parts[0].Cast(to, lanes)
 	}
 	whole := Number{Scalar: to}
+	var undefined Undefined
 	for _, part := range parts {
 		converted, err := part.Cast(to, len(part.Lanes))
-		if err != nil {
+		if err != nil && !errors.As(err, &undefined) {
 			return whole, err
 		}
 		whole.Lanes = append(whole.Lanes, converted.Lanes...)
@@ -147,12 +149,15 @@ func Join(to Scalar, lanes int, parts []Number) (Number, error) {
 	if len(whole.Lanes) != lanes {
 		return whole, fmt.Errorf("a %s needs %d lanes, not %d", to.Type(lanes).Name(), lanes, len(whole.Lanes))
 	}
+	if undefined != "" {
+		return whole, undefined
+	}
 	return whole, nil
 }
 
 // Reinterpret is as_T.
 func (n Number) Reinterpret(to Scalar, lanes int) (Number, error) {
-	from, target, data := n.Type(len(n.Lanes)), to.Type(lanes), n.bytes()
+	from, target, data := n.Type(len(n.Lanes)), to.Type(lanes), n.Bytes()
 	if from.Size() != target.Size() {
 		return n, fmt.Errorf("as_%s needs %d bytes, and %s has %d", target.Name(), target.Size(), from.Name(), from.Size())
 	}

@@ -43,7 +43,7 @@ func extreme(a, b Number, side int) (_ Number, err error) {
 		return a, err
 	}
 	return build(a.Scalar, len(a.Lanes), func(i int) uint64 {
-		if a.isNaN(i) || !b.isNaN(i) && b.exact(i).Cmp(a.exact(i)) == side {
+		if a.isNaN(i) || !b.isNaN(i) && order(b, a, i) == side {
 			return b.Lanes[i]
 		}
 		return a.Lanes[i]

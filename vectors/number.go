@@ -66,6 +66,11 @@ func (t boolType) At(mem types.Memory, addr uint64) types.Value {
 	return value
 }
 
+// NumbersAt implements types.NumericType.
+func (t boolType) NumbersAt(mem types.Memory, addr uint64) (types.Numbers, bool) {
+	return types.OneNumber(t, types.KindBool, mem, addr)
+}
+
 type boolValue struct{ types.Int }
 
 func (v boolValue) Format(line *types.Line) { line.Text(strconv.FormatBool(v.Bits != 0)) }
@@ -90,14 +95,30 @@ func (n Number) TypeName() string { return n.Type(len(n.Lanes)).Name() }
 func (n Number) Value() types.Value { return n.Type(len(n.Lanes)).At(n.Memory(), 0) }
 
 // Memory holds the number at address 0.
-func (n Number) Memory() types.Memory { return types.Bytes{Data: n.bytes()} }
+func (n Number) Memory() types.Memory { return types.Bytes{Data: n.Bytes()} }
 
-func (n Number) bytes() (data []byte) {
+// Bytes gives the lanes as they would lie in memory, without a 3-vector's padding.
+func (n Number) Bytes() (data []byte) {
 	for _, bits := range n.Lanes {
 		data = append(data, binary.LittleEndian.AppendUint64(nil, bits)[:n.Size]...)
 	}
 	return data
 }
+
+// Decode is the reverse of Bytes.
+func (s Scalar) Decode(data []byte, lanes int) Number {
+	return build(s, lanes, func(i int) uint64 {
+		var word [8]byte
+		copy(word[:s.Size], data[uint64(i)*s.Size:])
+		return binary.LittleEndian.Uint64(word[:])
+	})
+}
+
+// Undefined is the error for values that leave a result undefined, such as a divisor of zero.
+// The number that comes with it has the result's type.
+type Undefined string
+
+func (u Undefined) Error() string { return string(u) }
 
 // NumberOf reads a value as an operand.
 func NumberOf(value types.Value) (Number, error) {

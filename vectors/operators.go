@@ -2,7 +2,6 @@ package vectors
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 )
@@ -84,6 +83,17 @@ var comparisons = map[string]func(order int) bool{
 	">": func(o int) bool { return o > 0 }, ">=": func(o int) bool { return o >= 0 }, "!=": func(o int) bool { return o != 0 },
 }
 
+// order compares a lane of two numbers of one type. Neither may be NaN.
+func order(a, b Number, lane int) int {
+	switch a.Class {
+	case Floating:
+		return cmp.Compare(a.float(lane), b.float(lane))
+	case Signed:
+		return cmp.Compare(int64(a.Lanes[lane]), int64(b.Lanes[lane]))
+	}
+	return cmp.Compare(a.Lanes[lane], b.Lanes[lane])
+}
+
 // IsComparison recognises < <= == != >= and >.
 func IsComparison(operator string) bool { return comparisons[operator] != nil }
 
@@ -101,7 +111,7 @@ func Binary(operator string, a, b Number) (Number, error) {
 			if a.isNaN(i) || b.isNaN(i) {
 				return operator == "!="
 			}
-			return accepts(a.exact(i).Cmp(b.exact(i)))
+			return accepts(order(a, b, i))
 		}), nil
 	case operator == "&&":
 		return a.truth(func(i int) bool { return a.IsTrue(i) && b.IsTrue(i) }), nil
@@ -137,10 +147,10 @@ func divide(operator string, a, b Number) (result Number, err error) {
 		x, y := a.Lanes[i], b.Lanes[i]
 		switch {
 		case y == 0:
-			err = errors.New("division by zero")
+			err = Undefined("division by zero")
 			return 0
 		case a.Class == Signed && int64(y) == -1 && x != 0 && a.wrap(-x) == x:
-			err = errors.New("the division overflows")
+			err = Undefined("the division overflows")
 			return 0
 		}
 		quotient := x / y

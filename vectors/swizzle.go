@@ -11,18 +11,16 @@ import (
 
 // Swizzle selects lanes, as in v.xy, v.s0A or v.hi. The result reads and writes the vector's own.
 func (v Vector) Swizzle(selector string) (types.Value, error) {
-	lanes, err := v.selected(selector)
-	switch {
-	case err != nil:
+	lanes, err := v.Type.Select(selector)
+	if err != nil {
 		return nil, err
-	case len(lanes) > 1 && !slices.Contains(Widths, len(lanes)):
-		return nil, fmt.Errorf("there is no vector of %d lanes", len(lanes))
 	}
 	return ScalarOf(v.Type.Element).Type(len(lanes)).At(selection{v, lanes}, 0), nil
 }
 
-func (v Vector) selected(selector string) (lanes []int, err error) {
-	half := (v.Type.Lanes + 1) / 2 // a 3-vector counts as 4 here
+// Select gives the lanes that a swizzle names. The .hi and .odd of a 3-vector include its padding.
+func (t Type) Select(selector string) (lanes []int, err error) {
+	half := (t.Lanes + 1) / 2 // a 3-vector counts as 4 here
 	if run, ok := map[string][2]int{"lo": {0, 1}, "hi": {half, 1}, "even": {0, 2}, "odd": {1, 2}}[selector]; ok {
 		for i := range half {
 			lanes = append(lanes, run[0]+i*run[1])
@@ -38,12 +36,15 @@ func (v Vector) selected(selector string) (lanes []int, err error) {
 	for _, letter := range letters {
 		switch lane := strings.IndexRune(alphabet, letter); {
 		case lane < 0:
-			return nil, fmt.Errorf("a %s has no .%s: use one of .xyzw, .rgba and .s0123, unmixed", v.TypeName(), selector)
-		case lane >= v.Type.Lanes:
-			return nil, fmt.Errorf("a %s has no lane %c: it has only %d", v.TypeName(), letter, v.Type.Lanes)
+			return nil, fmt.Errorf("a %s has no .%s: use one of .xyzw, .rgba and .s0123, unmixed", t.Name(), selector)
+		case lane >= t.Lanes:
+			return nil, fmt.Errorf("a %s has no lane %c: it has only %d", t.Name(), letter, t.Lanes)
 		default:
 			lanes = append(lanes, lane)
 		}
+	}
+	if len(lanes) > 1 && !slices.Contains(Widths, len(lanes)) {
+		return nil, fmt.Errorf("there is no vector of %d lanes", len(lanes))
 	}
 	return lanes, nil
 }

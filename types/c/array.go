@@ -51,7 +51,7 @@ func (v array) Fields() []types.Field {
 	if isChar(v.typ.Element) {
 		return nil
 	}
-	return statsRow(v)
+	return statsRow(v, v.typ.Element)
 }
 
 func (v array) Pointer() PointerValue { return PointerTo(v.typ.Element).To(v.mem, v.addr) }

@@ -39,7 +39,7 @@ func (v buffer) Item(i int64) types.Value { return v.items.Item(i) }
 
 func (v buffer) Numbers() (types.Numbers, bool) { return v.items.Numbers() }
 
-func (v buffer) Fields() []types.Field { return statsRow(v.items) }
+func (v buffer) Fields() []types.Field { return statsRow(v.items, v.items.typ.Element) }
 
 // Format never writes a string: a kernel's chars are numbers.
 func (v buffer) Format(line *types.Line) {

@@ -8,12 +8,11 @@ import (
 )
 
 // statsRow gives [stats], if an array is of numbers or vectors.
-func statsRow(items array) []types.Field {
+func statsRow(items types.Numeric, element types.Type) []types.Field {
 	numbers, ok := items.Numbers()
 	if !ok {
 		return nil
 	}
-	element := items.typ.Element
 	for inner, ok := element.(Array); ok; inner, ok = element.(Array) {
 		element = inner.Element
 	}

@@ -35,6 +35,12 @@ func compute(element types.Type, shape []int64, fill func(buf []byte, position i
 	return view, checkShape(shape, element.Size())
 }
 
+// Generate makes an array of one axis, whose elements a function packs into a buffer when they are read.
+// It may be called from several goroutines at once. The sources are the arrays that it reads.
+func Generate(element types.Type, length int64, fill func(buf []byte, position int64) error, sources ...types.Strided) (types.Strided, error) {
+	return compute(element, []int64{length}, fill, sources...)
+}
+
 func (m *computed) ReadMemory(buf []byte, addr uint64) error {
 	if total := m.size * m.count; addr > total || uint64(len(buf)) > total-addr {
 		return fmt.Errorf("cannot read a computed array at %#x", addr)

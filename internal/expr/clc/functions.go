@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/expr"
@@ -12,10 +12,10 @@ import (
 	"github.com/dap-numba/dap-numba/vectors"
 )
 
-var (
-	conversion = regexp.MustCompile(`^(convert|as)_([a-z]+[0-9]*)(_sat)?(?:_(rt[ezpn]))?$`)
-	halfLoad   = regexp.MustCompile(`^vload_half(2|3|4|8|16)?$`)
-)
+var conversion = regexp.MustCompile(`^(convert|as)_([a-z]+[0-9]*)(_sat)?(?:_(rt[ezpn]))?$`)
+
+// storing are the math functions that give a second result through a pointer.
+var storing = []string{"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"}
 
 func checkCount(arguments []types.Value, wanted int) error {
 	if len(arguments) != wanted {
@@ -24,25 +24,64 @@ func checkCount(arguments []types.Value, wanted int) error {
 	return nil
 }
 
-func call(name string, arguments []types.Value, variables []types.Field) (types.Value, error) {
-	if strings.HasPrefix(name, "get_") {
-		return workItemFunction(name, arguments, variables)
+func (e *evaluator) call(node Call) (result types.Value, err error) {
+	arguments, err := e.operands(node.Arguments...)
+	switch {
+	case err != nil:
+		return nil, err
+	case node.Own != nil:
+		result, err = e.callOwn(node.Name, *node.Own, arguments)
+	default:
+		result, err = e.callBuiltin(node.Name, arguments)
 	}
-	if match := halfLoad.FindStringSubmatch(name); match != nil {
-		lanes, _ := strconv.Atoi(match[1]) // 0 if there is none
-		return loadHalves(max(lanes, 1), arguments)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", node.Name, err)
 	}
-	function, ok := vectors.Functions[name]
+	return result, nil
+}
+
+func (e *evaluator) callBuiltin(name string, arguments []types.Value) (types.Value, error) {
+	switch {
+	case strings.HasPrefix(name, "get_"):
+		return e.workItemFunction(name, arguments)
+	case loadName.MatchString(name):
+		return e.load(name, arguments)
+	case slices.Contains(storing, name) || strings.HasPrefix(name, "vstore") || strings.HasPrefix(name, "atom"):
+		return nil, errors.New("it stores through a pointer, which an expression must not do")
+	case reducers[name] != nil && len(arguments) == 1 && hasSlice(arguments[0]):
+		return e.reduce(name, arguments[0])
+	}
+	function, ok := Builtin(name)
 	if !ok {
-		function, ok = conversionNamed(name)
-	}
-	if !ok {
-		return nil, errors.New("it is not one of the built-in functions that an expression can call")
+		return nil, errors.New("it is not one of the functions that an expression can call")
 	}
 	if err := checkCount(arguments, function.Arity); err != nil {
 		return nil, err
 	}
-	return arithmetic(function.Call)(arguments)
+	return e.apply(operation{name: name, compute: function.Call}, arguments...)
+}
+
+// Builtin finds a built-in function of numbers.
+func Builtin(name string) (vectors.Function, bool) {
+	function, ok := vectors.Functions[name]
+	switch {
+	case !ok:
+		return conversionNamed(name)
+	case name == "clamp":
+		return withOrderedLimits(function), true
+	}
+	return function, true
+}
+
+func withOrderedLimits(clamp vectors.Function) vectors.Function {
+	return vectors.Function{Arity: clamp.Arity, Call: func(n []vectors.Number) (vectors.Number, error) {
+		result, err := clamp.Call(n)
+		reversed, mismatch := vectors.Binary(">", n[1], n[2])
+		if err == nil && mismatch == nil && slices.Max(reversed.Lanes) != 0 {
+			err = vectors.Undefined("the lower limit is above the upper, so the result is undefined")
+		}
+		return result, err
+	}}
 }
 
 func conversionNamed(name string) (vectors.Function, bool) {
@@ -50,25 +89,26 @@ func conversionNamed(name string) (vectors.Function, bool) {
 	if match == nil {
 		return vectors.Function{}, false
 	}
-	to, ok := builtinType(match[2])
+	to, _ := builtinType(match[2])
+	scalar, lanes, ok := Arithmetic(to)
 	saturate, mode := match[3] != "", vectors.Rounding(match[4])
 	return vectors.Function{Arity: 1, Call: func(n []vectors.Number) (vectors.Number, error) {
 		switch {
 		case match[1] == "as":
-			return n[0].Reinterpret(to.scalar, to.lanes)
-		case len(n[0].Lanes) != to.lanes:
-			return n[0], fmt.Errorf("it needs %d lanes, and %s has %d", to.lanes, n[0].TypeName(), len(n[0].Lanes))
-		case saturate && to.scalar.Class == vectors.Floating:
+			return n[0].Reinterpret(scalar, lanes)
+		case len(n[0].Lanes) != lanes:
+			return n[0], fmt.Errorf("it needs %d lanes, and %s has %d", lanes, n[0].TypeName(), len(n[0].Lanes))
+		case saturate && scalar.Class == vectors.Floating:
 			return n[0], errors.New("_sat is only for integer types")
 		}
-		return n[0].Convert(to.scalar, saturate, mode)
-	}}, ok && !to.scalar.IsBool && (match[1] == "convert" || !saturate && mode == "")
+		return n[0].Convert(scalar, saturate, mode)
+	}}, ok && !scalar.IsBool && (match[1] == "convert" || !saturate && mode == "")
 }
 
 // workItemFunction reads the variable of the same name, which a kernel's frames have.
-func workItemFunction(name string, arguments []types.Value, variables []types.Field) (types.Value, error) {
-	value, ok := types.Lookup(variables, name)
-	if !ok {
+func (e *evaluator) workItemFunction(name string, arguments []types.Value) (types.Value, error) {
+	value, err := e.variable(name)
+	if err != nil {
 		return nil, errors.New("it is not a work-item function, or this frame is not in a kernel")
 	}
 	if err := expr.Available(value); err != nil {
@@ -89,26 +129,4 @@ func workItemFunction(name string, arguments []types.Value, variables []types.Fi
 		return sizeValue(1), nil
 	}
 	return sizeValue(0), nil
-}
-
-func loadHalves(lanes int, arguments []types.Value) (types.Value, error) {
-	if err := checkCount(arguments, 2); err != nil {
-		return nil, err
-	}
-	offset, err := expr.AsIndex(arguments[0])
-	if err != nil {
-		return nil, err
-	}
-	halves := make([]types.Value, lanes)
-	for i := range halves {
-		if halves[i], err = index(arguments[1], offset*int64(lanes)+int64(i)); err != nil {
-			return nil, err
-		}
-	}
-	return arithmetic(func(parts []vectors.Number) (vectors.Number, error) {
-		if parts[0].Class != vectors.Floating || parts[0].Size != 2 {
-			return parts[0], fmt.Errorf("it needs a half *, not %s", arguments[1].TypeName())
-		}
-		return vectors.Join(vectors.Float, lanes, parts)
-	})(halves)
 }

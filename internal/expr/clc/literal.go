@@ -10,16 +10,6 @@ import (
 	"github.com/dap-numba/dap-numba/vectors"
 )
 
-var constants = map[string]vectors.Number{
-	"true": vectors.Integer(vectors.Bool, 1), "false": vectors.Integer(vectors.Bool, 0), "NULL": vectors.Integer(vectors.Long, 0),
-	"NAN": notANumber, "INFINITY": infinity, "nan": notANumber, "inf": infinity, // the last two are how they are shown
-}
-
-var (
-	notANumber = vectors.Number{Scalar: vectors.Float, Lanes: []uint64{0x7fc00000}}
-	infinity   = vectors.Number{Scalar: vectors.Float, Lanes: []uint64{0x7f800000}}
-)
-
 func literal(written string) (vectors.Number, error) {
 	text := strings.ToLower(written)
 	isHex := strings.HasPrefix(text, "0x")

@@ -3,15 +3,18 @@ package clc
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/c"
+	"github.com/dap-numba/dap-numba/types/ndarray"
 	"github.com/dap-numba/dap-numba/vectors"
 )
 
-// pointerIn recognises a pointer, or an array, which decays to one.
+// lowestAddress is above any computed value, and any selection of a vector's lanes.
+const lowestAddress = 4096
+
+// pointerIn recognises a pointer, or an array, which decays to one. A slice does not.
 func pointerIn(value types.Value) (c.PointerValue, bool) {
 	pointer, ok := value.(c.Pointing)
 	if !ok {
@@ -20,24 +23,53 @@ func pointerIn(value types.Value) (c.PointerValue, bool) {
 	return pointer.Pointer(), true
 }
 
-func numberOrAddress(value types.Value) (vectors.Number, error) {
+// addressAsNumber leaves all but a pointer as it is.
+func addressAsNumber(value types.Value) types.Value {
 	if pointer, ok := pointerIn(value); ok {
-		return vectors.Integer(vectors.ULong, pointer.Addr), nil
+		return vectors.Integer(vectors.ULong, pointer.Addr).Value()
 	}
-	return vectors.NumberOf(value)
+	return value
 }
 
-func member(owner types.Value, name string) (types.Value, error) {
-	if vector, ok := owner.(vectors.Vector); ok {
-		return vector.Swizzle(name)
+func (e *evaluator) member(node Member) (types.Value, error) {
+	owner, err := e.operand(node.Owner)
+	if err != nil {
+		return nil, err
 	}
-	if _, isPointer := pointerIn(owner); isPointer {
-		return nil, fmt.Errorf("%s is a pointer: write ->%s", owner.TypeName(), name)
+	switch owner := owner.(type) {
+	case vectors.Vector:
+		return owner.Swizzle(node.Name)
+	case c.Slice:
+		return e.memberOfEach(owner, node.Name)
+	case c.Pointing:
+		return nil, fmt.Errorf("%s is a pointer: write ->%s", owner.(types.Value).TypeName(), node.Name)
 	}
-	if value, ok := types.Member(owner, name); ok {
+	if value, ok := types.Member(owner, node.Name); ok {
 		return value, nil
 	}
-	return nil, fmt.Errorf("%s has no member %s", owner.TypeName(), name)
+	return nil, fmt.Errorf("%s has no member %s", owner.TypeName(), node.Name)
+}
+
+func (e *evaluator) index(node Index) (types.Value, error) {
+	operands, err := e.operands(node.Owner, node.Index)
+	if err != nil {
+		return nil, err
+	}
+	i, err := expr.AsIndex(operands[1])
+	if err != nil && !e.isUnevaluated {
+		return nil, err
+	}
+	return e.element(operands[0], i)
+}
+
+func (e *evaluator) element(owner types.Value, i int64) (types.Value, error) {
+	if !e.isUnevaluated {
+		return index(owner, i)
+	}
+	if pointer, ok := pointerIn(owner); ok && pointer.Type.Target() != nil {
+		return zeroOf(pointer.Type.Target()), nil
+	}
+	return index(owner, 0)
 }
 
 func index(owner types.Value, i int64) (types.Value, error) {
@@ -47,46 +79,10 @@ func index(owner types.Value, i int64) (types.Value, error) {
 	return nil, fmt.Errorf("%s is neither an array nor a pointer", owner.TypeName())
 }
 
-// slice is owner[from:to].
-func slice(owner, from, to types.Value) (types.Value, error) {
-	start, err := expr.AsIndex(from)
-	end, failure := expr.AsIndex(to)
-	pointer, isPointer := pointerIn(owner)
-	switch {
-	case err != nil || failure != nil:
-		return nil, errors.Join(err, failure)
-	case !isPointer:
-		return nil, fmt.Errorf("%s is neither an array nor a pointer", owner.TypeName())
-	case end < start || end-start < 0 || end-start > math.MaxInt64>>16:
-		return nil, fmt.Errorf("there is no range from %d to %d", start, end)
-	}
-	for _, i := range []int64{start, max(start, end-1)} {
-		if _, err := index(owner, i); err != nil {
-			return nil, err
-		}
-	}
-	element := pointer.Type.Target()
-	return c.ArrayOf(element, end-start).At(pointer.Memory, pointer.Addr+uint64(start)*element.Size()), nil
-}
-
-func castPointer(to typeName, value types.Value) (types.Value, error) {
-	from, ok := pointerIn(value)
-	if !ok {
-		return nil, fmt.Errorf("only a pointer can be cast to a pointer, not %s", value.TypeName())
-	}
-	return to.layout().(c.Pointer).Value(from.Memory, from.Addr), nil
-}
-
 // locate gives a value's type, and its place if it has one.
 func locate(value types.Value) (types.Type, types.Place) {
 	switch value := value.(type) {
-	case interface{ AsInt() types.Int }:
-		return value.AsInt().Type, value.AsInt().Place
-	case types.Float:
-		return value.Type, value.Place
-	case vectors.Vector:
-		return value.Type, types.Place{Memory: value.Memory, Addr: value.Addr}
-	case c.Located:
+	case types.Stored:
 		return value.Location()
 	case c.Pointing:
 		return value.Pointer().Type, types.Place{}
@@ -94,55 +90,51 @@ func locate(value types.Value) (types.Type, types.Place) {
 	return nil, types.Place{}
 }
 
-func layoutOf(value types.Value) types.Type {
-	layout, _ := locate(value)
-	return layout
-}
-
 func addressOf(value types.Value) (types.Value, error) {
 	layout, place := locate(value)
-	if place.Addr < 4096 { // a computed value, or some lanes of a vector
+	if place.Addr < lowestAddress || ndarray.IsTemporary(types.Strided{Memory: place.Memory}) {
 		return nil, fmt.Errorf("this %s has no address", value.TypeName())
 	}
 	return c.PointerTo(layout).Value(place.Memory, place.Addr), nil
 }
 
-// pointerArithmetic handles an operator if either side is a pointer.
-func pointerArithmetic(operator string, left, right types.Value) (result types.Value, handled bool, err error) {
-	first, leftIs := pointerIn(left)
-	second, rightIs := pointerIn(right)
+// pointerArithmetic applies an operator when either side is a pointer.
+func pointerArithmetic(operator string, left, right types.Value) (types.Value, error) {
+	first, leftPoints := pointerIn(left)
+	second, rightPoints := pointerIn(right)
 	switch {
-	case !leftIs && !rightIs:
-		return nil, false, nil
-	case operator == "+" && !leftIs:
-		return pointerArithmetic(operator, right, left)
+	case vectors.IsComparison(operator):
+		return binaryOperation(operator).once([]types.Value{addressAsNumber(left), addressAsNumber(right)})
 	case operator != "+" && operator != "-":
-		return compareAddresses(operator, left, right)
-	case !leftIs || rightIs && operator == "+" || first.Type.Target() == nil || first.Type.Target().Size() == 0:
-		return nil, true, fmt.Errorf("%s cannot be applied to %s and %s", operator, left.TypeName(), right.TypeName())
+		return nil, fmt.Errorf("%s cannot be applied to a pointer", operator)
+	case operator == "+" && !leftPoints:
+		return pointerArithmetic(operator, right, left)
+	case !leftPoints || rightPoints && operator == "+" || first.Type.Target() == nil || first.Type.Target().Size() == 0:
+		return nil, fmt.Errorf("%s cannot be applied to %s and %s", operator, left.TypeName(), right.TypeName())
 	}
 	size := int64(first.Type.Target().Size())
-	if rightIs {
-		return vectors.Integer(vectors.Long, uint64(int64(first.Addr-second.Addr)/size)).Value(), true, nil
+	if rightPoints {
+		if areApart(first, second) {
+			return nil, errors.New("the pointers are into different buffers, so their difference is undefined: for that of the elements, write a[:] - b[:]")
+		}
+		return vectors.Integer(vectors.Long, uint64(int64(first.Addr-second.Addr)/size)).Value(), nil
 	}
 	offset, err := expr.AsIndex(right)
 	if operator == "-" {
 		offset = -offset
 	}
-	return first.Type.Value(first.Memory, first.Addr+uint64(offset*size)), true, err
+	return first.Type.Value(first.Memory, first.Addr+uint64(offset*size)), err
 }
 
-func compareAddresses(operator string, left, right types.Value) (types.Value, bool, error) {
-	first, err := numberOrAddress(left)
-	second, failure := numberOrAddress(right)
-	if err = errors.Join(err, failure); err == nil && !vectors.IsComparison(operator) {
-		err = fmt.Errorf("%s cannot be applied to a pointer", operator)
+// areApart reports whether two pointers are certainly into different buffers. One may be at its buffer's end.
+func areApart(a, b c.PointerValue) bool {
+	excludes := func(p c.PointerValue, addr uint64) bool {
+		extents, ok := p.Memory.(c.Extents)
+		if !ok {
+			return false
+		}
+		start, end, ok := extents.Extent(p.Addr)
+		return ok && (addr < start || addr > end)
 	}
-	if err == nil {
-		first, err = vectors.Binary(operator, first, second)
-	}
-	if err != nil {
-		return nil, true, err
-	}
-	return first.Value(), true, nil
+	return excludes(a, b.Addr) && excludes(b, a.Addr)
 }

@@ -1,190 +1,260 @@
 package clc
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/expr"
-	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/vectors"
 )
 
-// parser keeps its first error. After that it takes no more tokens, and its nodes are never run.
-type parser struct {
-	*expr.Tokens
-	variables []types.Field
-	err       error
+// Parse reads an expression. A variable hides a type, an enumerator or a constant of its name.
+// The program may be nil.
+func Parse(text string, program Program, isVariable func(name string) bool) (Tree, error) {
+	if program == nil {
+		program = unknownProgram{}
+	}
+	tokens, err := split(text)
+	if err != nil {
+		return Tree{}, err
+	}
+	tokens, err = (&expander{program: program}).expand(tokens)
+	if err != nil {
+		return Tree{}, err
+	}
+	p := &parser{tokens: tokens, program: program, isVariable: isVariable}
+	root := p.expression()
+	if len(p.tokens) > 0 {
+		p.unexpected()
+	}
+	return Tree{Root: root, Tokens: len(tokens)}, p.err
 }
 
-func (p *parser) accept(symbol string) bool { return p.err == nil && p.Accept(symbol) }
+// parser keeps its first error. After that it has no more tokens, and its tree is not to be used.
+type parser struct {
+	tokens     []token
+	program    Program
+	isVariable func(name string) bool
+	depth      int
+	err        error
+}
 
-func (p *parser) expect(symbol string) { p.err = cmp.Or(p.err, p.Expect(symbol)) }
+func (p *parser) fail(err error) {
+	if p.err == nil {
+		p.err, p.tokens = err, nil
+	}
+}
+
+func (p *parser) peek(skipped int) token {
+	if skipped >= len(p.tokens) {
+		return token{}
+	}
+	return p.tokens[skipped]
+}
+
+func (p *parser) take() string {
+	taken := p.peek(0).Text
+	p.tokens = p.tokens[min(1, len(p.tokens)):]
+	return taken
+}
+
+func (p *parser) accept(symbol string) bool {
+	found := p.peek(0).is(symbol)
+	if found {
+		p.take()
+	}
+	return found
+}
+
+func (p *parser) expect(symbol string) {
+	if !p.accept(symbol) {
+		p.unexpected()
+	}
+}
+
+func (p *parser) unexpected() {
+	switch next := p.peek(0); {
+	case next.Kind == expr.End:
+		p.fail(errors.New("the expression is incomplete"))
+	case next.is("++") || next.is("--"):
+		p.fail(fmt.Errorf("an expression cannot change a variable with %s", next.Text))
+	default:
+		p.fail(fmt.Errorf("unexpected %q", next.Text))
+	}
+}
 
 // nested counts a level of nesting around a part of the grammar.
-func (p *parser) nested(parse func() node) node {
-	defer p.Leave()
-	if p.err = cmp.Or(p.err, p.Enter()); p.err != nil {
+func (p *parser) nested(parse func() Node) Node {
+	p.depth++
+	defer func() { p.depth-- }()
+	if p.depth > expr.MaxDepth {
+		p.fail(fmt.Errorf("an expression is limited to %d levels of nesting", expr.MaxDepth))
 		return nil
 	}
 	return parse()
 }
 
-// view is an expression, or several with commas between.
-func (p *parser) view() node {
+func (p *parser) expression() Node {
 	parts := p.list()
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return apply(func(operands []types.Value) (_ types.Value, err error) {
-		if _, isPointer := pointerIn(operands[0]); isPointer && len(operands) == 2 {
-			return slice(operands[0], types.NewInt("long", 0), operands[1])
-		}
-		numbers := make(bareList, len(operands))
-		for i := 0; err == nil && i < len(operands); i++ {
-			numbers[i], err = vectors.NumberOf(operands[i])
-		}
-		return numbers, err
-	}, parts...)
+	return Comma{parts}
 }
 
-func (p *parser) list() []node {
-	parts := []node{p.conditional()}
+func (p *parser) list() []Node {
+	parts := []Node{p.conditional()}
 	for p.accept(",") {
 		parts = append(parts, p.conditional())
 	}
 	return parts
 }
 
-func (p *parser) conditional() node {
+func (p *parser) conditional() Node {
 	condition := p.binary(0)
 	if !p.accept("?") {
 		return condition
 	}
-	yes := p.nested(p.conditional)
+	then := p.nested(p.expression)
 	p.expect(":")
-	return choose(condition, yes, p.nested(p.conditional))
+	return Conditional{condition, then, p.nested(p.conditional)}
 }
 
 // precedence lists the binary operators, loosest first.
 var precedence = [][]string{{"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", "<=", ">", ">="}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}
 
-func (p *parser) binary(level int) node {
+func (p *parser) binary(level int) Node {
 	if level == len(precedence) {
 		return p.nested(p.unary)
 	}
 	left := p.binary(level + 1)
-	p.Split("**")
-	for operator := p.Next.Text; slices.Contains(precedence[level], operator) && p.accept(operator); operator = p.Next.Text {
-		left = binary(operator, left, p.binary(level+1))
+	for slices.Contains(precedence[level], p.peek(0).Text) {
+		operator := p.take()
+		left = Binary{operator, left, p.binary(level + 1)}
 	}
 	return left
 }
 
-func (p *parser) unary() node {
-	p.Split("**")
-	if operator := p.Next.Text; slices.Contains([]string{"+", "-", "~", "!", "*", "&"}, operator) && p.accept(operator) {
-		return apply(func(operands []types.Value) (types.Value, error) { return unary(operator, operands[0]) }, p.nested(p.unary))
-	}
-	if measure := p.Next.Text; measure == "sizeof" || measure == "vec_step" {
-		p.Take()
-		if name, ok := p.bracketedType(); ok {
-			return func() (types.Value, error) { return measureType(measure, name.layout()) }
+func (p *parser) unary() Node {
+	switch operator := p.peek(0).Text; operator {
+	case "+", "-", "~", "!", "*", "&":
+		p.take()
+		return Unary{operator, p.nested(p.unary)}
+	case "sizeof", "vec_step":
+		p.take()
+		if p.startsBracketedType() {
+			return Measure{Operator: operator, Type: p.bracketedType()}
 		}
-		return apply(func(operands []types.Value) (types.Value, error) { return measureType(measure, layoutOf(operands[0])) }, p.nested(p.unary))
+		return Measure{Operator: operator, Operand: p.nested(p.unary)}
 	}
-	name, ok := p.bracketedType()
-	if !ok {
+	if !p.startsBracketedType() {
 		return p.postfix(p.primary())
 	}
-	convert := func(operands []types.Value) (types.Value, error) { return cast(name, operands[0]) }
-	if name.lanes > 1 && name.pointers == 0 && p.Next.Text == "(" && !p.startsType(1) { // a literal, which a swizzle can follow
-		return p.postfix(apply(convert, p.primary()))
+	to := p.bracketedType()
+	vector, isVector := to.(vectors.Type)
+	if !isVector || p.startsBracketedType() || !p.accept("(") {
+		return Cast{to, p.nested(p.unary)}
 	}
-	return apply(convert, p.nested(p.unary))
+	parts := p.list()
+	p.expect(")")
+	return p.postfix(VectorLiteral{vector, parts})
 }
 
-func (p *parser) postfix(owner node) node {
+func (p *parser) postfix(owner Node) Node {
 	for {
 		switch {
 		case p.accept("."):
 			owner = p.member(owner)
 		case p.accept("->"):
-			owner = p.member(apply(func(operands []types.Value) (types.Value, error) { return index(operands[0], 0) }, owner))
+			owner = p.member(Unary{"*", owner})
 		case p.accept("["):
 			owner = p.subscript(owner)
+			p.expect("]")
 		default:
 			return owner
 		}
 	}
 }
 
-func (p *parser) member(owner node) node {
-	if p.Next.Kind != expr.Name {
-		p.err = p.Unexpected()
+func (p *parser) member(owner Node) Node {
+	if p.peek(0).Kind != expr.Name {
+		p.unexpected()
 	}
-	name := p.Take().Text
-	return apply(func(operands []types.Value) (types.Value, error) { return member(operands[0], name) }, owner)
+	name := p.take()
+	if !p.accept("(") {
+		return Member{owner, name}
+	}
+	p.expect(")")
+	return Reduction{owner, name}
 }
 
-func (p *parser) subscript(owner node) node {
-	defer p.expect("]")
-	first := constant(types.NewInt("long", 0))
-	if p.Next.Text != ":" {
-		first = p.conditional()
-	}
-	if p.accept(":") {
-		return apply(func(operands []types.Value) (types.Value, error) { return slice(operands[0], operands[1], operands[2]) }, owner, first, p.conditional())
-	}
-	return apply(func(operands []types.Value) (types.Value, error) {
-		i, err := expr.AsIndex(operands[1])
-		if err != nil {
-			return nil, err
+func (p *parser) subscript(owner Node) Node {
+	start := p.bound()
+	if !p.accept(":") {
+		if start == nil {
+			p.unexpected()
 		}
-		return index(operands[0], i)
-	}, owner, first)
+		return Index{owner, start} // a[i, j] is refused: it would be a[j], which no one means
+	}
+	slice := Slice{Owner: owner, Start: start, Stop: p.bound()}
+	if p.accept(":") {
+		slice.Step = p.bound()
+	}
+	return slice
 }
 
-func (p *parser) primary() node {
-	switch token := p.Next; {
-	case p.err != nil:
+// bound is a part of a slice, which may be left out.
+func (p *parser) bound() Node {
+	if p.peek(0).is(":") || p.peek(0).is("]") {
+		return nil
+	}
+	return p.conditional()
+}
+
+func (p *parser) primary() Node {
+	switch kind := p.peek(0).Kind; {
 	case p.accept("("):
 		defer p.expect(")")
-		return p.view()
-	case token.Kind == expr.Name:
-		p.Take()
-		return p.named(token.Text)
-	case token.Kind == expr.Number || token.Kind == expr.String:
-		var number vectors.Number
-		if number, p.err = literal(p.Take().Text); p.err == nil {
-			return constant(number.Value())
+		return p.expression()
+	case kind == expr.Name && p.peek(1).is("("):
+		return p.call(p.take())
+	case kind == expr.Name:
+		return p.named(p.take())
+	case kind == expr.Number || kind == expr.String:
+		number, err := literal(p.take())
+		if err != nil {
+			p.fail(err)
+			return nil
 		}
-	default:
-		p.err = p.Unexpected()
+		return Literal{number.Value()}
 	}
+	p.unexpected()
 	return nil
 }
 
-func (p *parser) named(name string) node {
-	if p.accept("(") {
-		var arguments []node
-		if p.Next.Text != ")" {
-			arguments = p.list()
-		}
-		p.expect(")")
-		return apply(func(operands []types.Value) (types.Value, error) {
-			result, err := call(name, operands, p.variables)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
-			}
-			return result, nil
-		}, arguments...)
+func (p *parser) call(name string) Node {
+	call := Call{Name: name}
+	if own, ok := p.program.Function(name); ok {
+		call.Own = &own
 	}
-	if value, ok := types.Lookup(p.variables, name); ok {
-		return constant(value)
+	p.expect("(")
+	if !p.peek(0).is(")") {
+		call.Arguments = p.list()
+	}
+	p.expect(")")
+	return call
+}
+
+func (p *parser) named(name string) Node {
+	if p.isVariable(name) {
+		return Name{name}
+	}
+	if value, ok := p.program.Enumerator(name); ok {
+		return Literal{value}
 	}
 	if number, ok := constants[name]; ok {
-		return constant(number.Value())
+		return Literal{number.Value()}
 	}
-	return failure("no variable named %s is in scope", name)
+	return Name{name}
 }

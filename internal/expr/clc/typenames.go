@@ -1,9 +1,10 @@
 package clc
 
 import (
-	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/expr"
@@ -12,85 +13,96 @@ import (
 	"github.com/dap-numba/dap-numba/vectors"
 )
 
-// typeName is a built-in type, or a pointer to one.
-type typeName struct {
-	scalar   vectors.Scalar
-	lanes    int
-	alias    string
-	isVoid   bool
-	pointers int
-}
-
-func (t typeName) layout() (layout types.Type) {
-	if !t.isVoid {
-		layout = t.scalar.Type(t.lanes)
-	}
-	if integer, ok := layout.(types.IntType); ok && t.alias != "" {
-		integer.Label = t.alias
-		layout = integer
-	}
-	for range t.pointers {
-		layout = c.PointerTo(layout)
-	}
-	return layout
-}
-
 var (
 	aliases    = map[string]vectors.Scalar{"size_t": vectors.ULong, "uintptr_t": vectors.ULong, "ptrdiff_t": vectors.Long, "intptr_t": vectors.Long}
-	qualifiers = []string{"const", "volatile", "restrict", "global", "local", "constant", "private"}
+	qualifiers = []string{"const", "volatile", "restrict", "global", "local", "constant", "private", "generic"}
+	// prefixes begin a name of several words.
+	prefixes = []string{"unsigned", "signed", "struct", "union", "enum"}
 )
 
-// builtinType recognises a name of one word.
-func builtinType(word string) (typeName, bool) {
+// builtinType recognises a name of one word. The type of void is nil.
+func builtinType(word string) (types.Type, bool) {
 	if vector, ok := vectors.Parse(word); ok {
-		return typeName{scalar: vectors.ScalarOf(vector.Element), lanes: vector.Lanes}, true
+		return vector, true
 	}
 	if vector, ok := vectors.Parse(word + "2"); ok {
-		return typeName{scalar: vectors.ScalarOf(vector.Element), lanes: 1}, true
+		return vector.Element, true
 	}
 	if scalar, ok := aliases[word]; ok {
-		return typeName{scalar: scalar, lanes: 1, alias: word}, true
+		integer := scalar.Type(1).(types.IntType)
+		integer.Label = word
+		return integer, true
 	}
-	return typeName{scalar: vectors.Bool, lanes: 1, isVoid: word == "void"}, word == "bool" || word == "void"
+	if word == "bool" {
+		return vectors.Bool.Type(1), true
+	}
+	return nil, word == "void"
 }
 
 func isQualifier(word string) bool {
 	return slices.Contains(qualifiers, strings.TrimPrefix(word, "__"))
 }
 
-// startsType looks some tokens ahead. A variable of a C host may have any of these names.
-func (p *parser) startsType(skipped int) bool {
-	ahead := *p.Tokens
-	for range skipped {
-		ahead.Take()
+// typeNamed looks at the language's names first. A host's own float4 is the exception.
+func (p *parser) typeNamed(name string) (types.Type, bool) {
+	builtin, isBuiltin := builtinType(name)
+	if _, isVector := builtin.(vectors.Type); isBuiltin && !isVector {
+		return builtin, true
 	}
-	word := ahead.Next.Text
-	_, isVariable := types.Lookup(p.variables, word)
-	_, isType := builtinType(word)
-	return !isVariable && (isType || isQualifier(word) || word == "unsigned" || word == "signed")
+	if own, ok := p.program.Type(name); ok {
+		return own, true
+	}
+	return builtin, isBuiltin
 }
 
-// bracketedType takes a type in brackets, if one comes next.
-func (p *parser) bracketedType() (name typeName, ok bool) {
-	if p.Next.Text != "(" || !p.startsType(1) || !p.accept("(") {
-		return name, false
+// startsBracketedType allows that a variable of a C host may have any of these names.
+func (p *parser) startsBracketedType() bool {
+	word := p.peek(1)
+	if !p.peek(0).is("(") || word.Kind != expr.Name || p.isVariable(word.Text) {
+		return false
 	}
+	_, isType := p.typeNamed(word.Text)
+	return isType || isQualifier(word.Text) || slices.Contains(prefixes, word.Text)
+}
+
+func (p *parser) bracketedType() types.Type {
+	p.expect("(")
+	defer p.expect(")")
 	var words []string
 	pointers := 0
-	for p.Split("**"); p.Next.Kind == expr.Name || p.Next.Text == "*"; p.Split("**") {
-		switch word := p.Take().Text; {
+	for p.peek(0).Kind == expr.Name || p.peek(0).is("*") {
+		switch word := p.take(); {
 		case word == "*":
 			pointers++
 		case !isQualifier(word):
 			words = append(words, word)
 		}
 	}
-	if name, ok = builtinType(oneWord(words)); !ok || pointers > expr.MaxDepth {
-		p.err = fmt.Errorf("there is no type %.80s", strings.Join(words, " "))
+	named, ok := p.typeNamed(oneWord(words))
+	if !ok || pointers > expr.MaxDepth {
+		p.fail(fmt.Errorf("there is no type %.80s", strings.Join(words, " ")))
+		return nil
 	}
-	name.pointers = pointers
-	p.expect(")")
-	return name, true
+	for range pointers {
+		named = c.PointerTo(named)
+	}
+	return p.arrayOf(named, 0)
+}
+
+// arrayOf takes any lengths that follow a type, as in float[4][4].
+func (p *parser) arrayOf(element types.Type, rank int) types.Type {
+	if element == nil || rank > expr.MaxDepth || !p.accept("[") {
+		return element
+	}
+	text := p.take()
+	p.expect("]")
+	element = p.arrayOf(element, rank+1)
+	length, err := strconv.ParseUint(text, 0, 63)
+	if err != nil || length > math.MaxInt64/max(element.Size(), 1) {
+		p.fail(fmt.Errorf("%.40s is not the length of an array", text))
+		return element
+	}
+	return c.ArrayOf(element, int64(length))
 }
 
 // oneWord turns a spelling such as "unsigned long int" into OpenCL's "ulong".
@@ -107,23 +119,4 @@ func oneWord(words []string) string {
 		return prefix + "int"
 	}
 	return prefix + strings.Join(rest, " ")
-}
-
-// measureType is sizeof or vec_step.
-func measureType(measure string, layout types.Type) (types.Value, error) {
-	if layout == nil {
-		return nil, errors.New("its size is not known")
-	}
-	if measure == "sizeof" {
-		return sizeValue(layout.Size()), nil
-	}
-	step := uint64(1)
-	if vector, ok := layout.(vectors.Type); ok {
-		step = vector.Size() / vector.Element.Size()
-	}
-	return vectors.Integer(vectors.Int, step).Value(), nil
-}
-
-func sizeValue(size uint64) types.Value {
-	return typeName{scalar: vectors.ULong, lanes: 1, alias: "size_t"}.layout().At(vectors.Integer(vectors.ULong, size).Memory(), 0)
 }

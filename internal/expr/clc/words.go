@@ -13,7 +13,7 @@ import (
 func ownWords(string) []expr.Word {
 	words := slices.Concat(
 		expr.Words("function", slices.Collect(maps.Keys(vectors.Functions))...),
-		expr.Words("function", "vload_half"),
+		expr.Words("function", "vload_half", "vload2", "vload3", "vload4", "vload8", "vload16"),
 		expr.Words("keyword", "sizeof", "vec_step"),
 		expr.Words("value", slices.Collect(maps.Keys(constants))...),
 	)
@@ -39,6 +39,9 @@ func membersOf(value types.Value, operator string) []expr.Word {
 	}
 	if _, isVector := value.(vectors.Vector); isVector && operator == "." {
 		words = append(words, expr.Words("field", "lo", "hi", "even", "odd")...)
+	}
+	if _, hasNumbers := types.NumbersOf(value); hasNumbers && operator == "." {
+		words = append(words, expr.Words("method", reducerNames()...)...)
 	}
 	return words
 }
