@@ -65,9 +65,14 @@ func (n Number) toInteger(lane int, to Scalar, mode Rounding) (bits uint64, fits
 	if n.Class == Floating {
 		value = big.NewFloat(roundings[mode](n.float(lane)))
 	}
-	highest := uint64(math.MaxUint64) >> (64 - 8*to.Size)
-	limits := Number{to, []uint64{0, highest}}
-	if to.Class == Signed {
+	return to.saturate(value)
+}
+
+// saturate gives the integer of the type that is nearest to a whole number.
+func (s Scalar) saturate(value *big.Float) (bits uint64, fits bool) {
+	highest := uint64(math.MaxUint64) >> (64 - 8*s.Size)
+	limits := Number{s, []uint64{0, highest}}
+	if s.Class == Signed {
 		limits.Lanes = []uint64{^(highest >> 1), highest >> 1}
 	}
 	switch {

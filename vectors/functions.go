@@ -2,7 +2,7 @@ package vectors
 
 import (
 	"fmt"
-	"math"
+	"maps"
 )
 
 // Function is a built-in function of numbers.
@@ -12,17 +12,18 @@ type Function struct {
 }
 
 // Functions holds them by name.
-var Functions = map[string]Function{
-	"min":    {2, func(a []Number) (Number, error) { return extreme(a[0], a[1], -1) }},
-	"max":    {2, func(a []Number) (Number, error) { return extreme(a[0], a[1], +1) }},
-	"clamp":  {3, clamp},
-	"any":    {1, func(a []Number) (Number, error) { return countSigns(a[0], 1) }},
-	"all":    {1, func(a []Number) (Number, error) { return countSigns(a[0], len(a[0].Lanes)) }},
-	"isnan":  {1, func(a []Number) (Number, error) { return a[0].truth(a[0].isNaN), a[0].needsFloats() }},
-	"dot":    {2, func(a []Number) (Number, error) { return geometric(a[0], a[1], dot) }},
-	"cross":  {2, func(a []Number) (Number, error) { return geometric(a[0], a[1], cross) }},
-	"length": {1, func(a []Number) (Number, error) { return geometric(a[0], a[0], length) }},
-}
+var Functions = func() map[string]Function {
+	all := map[string]Function{
+		"min":   {2, func(a []Number) (Number, error) { return extreme(a[0], a[1], -1) }},
+		"max":   {2, func(a []Number) (Number, error) { return extreme(a[0], a[1], +1) }},
+		"clamp": {3, clamp},
+	}
+	maps.Copy(all, mathFunctions())
+	maps.Copy(all, integerFunctions())
+	maps.Copy(all, geometricFunctions())
+	maps.Copy(all, relationalFunctions())
+	return all
+}()
 
 func (n Number) needsFloats() error {
 	if n.Class != Floating {
@@ -56,58 +57,4 @@ func clamp(arguments []Number) (Number, error) {
 		return raised, err
 	}
 	return extreme(raised, arguments[2], -1)
-}
-
-// countSigns says whether enough lanes have their top bit set.
-func countSigns(n Number, enough int) (Number, error) {
-	if n.Class != Signed {
-		return n, fmt.Errorf("it needs signed integers, not %s", n.TypeName())
-	}
-	for i := range n.Lanes {
-		if n.signBit(i) {
-			enough--
-		}
-	}
-	return n.Lane(0).truth(func(int) bool { return enough <= 0 }), nil
-}
-
-func geometric(a, b Number, compute func(a, b Number) (Number, error)) (Number, error) {
-	switch {
-	case a.TypeName() != b.TypeName():
-		return a, fmt.Errorf("%s and %s cannot be mixed", a.TypeName(), b.TypeName())
-	case len(a.Lanes) > 4:
-		return a, fmt.Errorf("it takes at most 4 lanes, not %s", a.TypeName())
-	case a.Class != Floating:
-		return a, a.needsFloats()
-	}
-	return compute(a, b)
-}
-
-func dot(a, b Number) (Number, error) {
-	sum := a.float(0) * b.float(0)
-	for i := 1; i < len(a.Lanes); i++ {
-		sum += a.float(i) * b.float(i)
-	}
-	return a.Lane(0).mapFloats(func(int) float64 { return sum }), nil
-}
-
-func length(a, _ Number) (Number, error) {
-	total := 0.0
-	for i := range a.Lanes {
-		total = math.Hypot(total, a.float(i))
-	}
-	return a.Lane(0).mapFloats(func(int) float64 { return total }), nil
-}
-
-func cross(a, b Number) (Number, error) {
-	if len(a.Lanes) < 3 {
-		return a, fmt.Errorf("it needs 3 or 4 lanes, not %s", a.TypeName())
-	}
-	return a.mapFloats(func(i int) float64 {
-		if i == 3 {
-			return 0
-		}
-		j, k := (i+1)%3, (i+2)%3
-		return a.float(j)*b.float(k) - a.float(k)*b.float(j)
-	}), nil
 }

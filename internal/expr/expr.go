@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/types/c"
 	"github.com/dap-numba/dap-numba/types/numba"
 )
 
@@ -42,6 +43,9 @@ func Available(operand types.Value) error {
 
 // Truth says whether a condition holds.
 func Truth(value types.Value) (bool, error) {
+	if _, isSlice := value.(c.Slice); isSlice {
+		return false, errors.New("a condition must be a number, not a slice: add .any() or .all()")
+	}
 	if truth, isPythons, err := numba.Truth(value); isPythons {
 		return truth, err
 	}
