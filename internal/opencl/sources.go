@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/opencl/origins"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
@@ -14,13 +15,7 @@ import (
 type sourceFinder struct {
 	plan     *launch.Plan
 	expected []string
-	files    []*userFile // nil until they are needed
-}
-
-// userFile is a kernel's file, or a host's with kernels in its strings.
-type userFile struct {
-	path, text string
-	byKey      map[string][]int // line numbers, by lineKeys
+	files    []*origins.File // nil until they are needed
 }
 
 func (f *sourceFinder) expect(files []string) {
@@ -32,7 +27,7 @@ func (f *sourceFinder) expect(files []string) {
 var sourceExtensions = []string{".cl", ".py", ".c", ".cc", ".cpp", ".h", ".hpp"}
 
 // candidates are the files with breakpoints, then those that the program is given or lies among.
-func (f *sourceFinder) candidates() []*userFile {
+func (f *sourceFinder) candidates() []*origins.File {
 	const mostFiles, largest = 400, 4 << 20
 	if f.files != nil {
 		return f.files
@@ -48,7 +43,7 @@ func (f *sourceFinder) candidates() []*userFile {
 	for _, dir := range dirs {
 		paths = append(paths, sourcesIn(dir, sourceExtensions, 1)...)
 	}
-	f.files = []*userFile{}
+	f.files = []*origins.File{}
 	seen := map[string]bool{}
 	for _, path := range paths {
 		path = f.plan.Paths.Real(path)
@@ -58,7 +53,7 @@ func (f *sourceFinder) candidates() []*userFile {
 		}
 		seen[path] = true
 		if text, err := launch.ReadText(path); err == nil && !strings.Contains(text, "\x00") {
-			f.files = append(f.files, &userFile{path: path, text: text})
+			f.files = append(f.files, origins.NewFile(path, text))
 		}
 	}
 	return f.files
@@ -84,14 +79,8 @@ type programSource struct {
 	lines    []string
 	compiled []string // every file in the debug information
 
-	origins []origin    // for each line
-	among   []*userFile // the candidates that they were found among
-}
-
-// origin is where a line was written. A generated one has no file.
-type origin struct {
-	file string
-	line int
+	origins *origins.Map
+	among   []*origins.File // the candidates that they were found among
 }
 
 func (f *sourceFinder) program(path string, module *symbols.Module) *programSource {
@@ -106,44 +95,18 @@ func filesOf(module *symbols.Module) (files []string) {
 	return files
 }
 
-func (s *programSource) findOrigins() []origin {
+func (s *programSource) findOrigins() *origins.Map {
 	files := s.finder.candidates()
 	if s.origins == nil || !slices.Equal(files, s.among) {
-		s.origins, s.among = make([]origin, len(s.lines)), files
-		s.placeWhole(files)
-		s.placeRuns(files)
+		s.origins, s.among = origins.Find(strings.Join(s.lines, "\n"), files), files
 	}
 	return s.origins
 }
 
-// placeWhole finds files that the host added to on either side, longest first. It may have dropped a
-// byte order mark, carriage returns or the surrounding blank lines.
-func (s *programSource) placeWhole(files []*userFile) {
-	program := strings.Join(s.lines, "\n")
-	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b *userFile) int { return len(b.text) - len(a.text) }) {
-		core := strings.TrimSpace(file.text)
-		blank := strings.Count(file.text[:strings.Index(file.text, core)], "\n")
-		for from := 0; core != "" && strings.Contains(program[from:], core); {
-			at := from + strings.Index(program[from:], core)
-			first := strings.Count(program[:at], "\n")
-			for i := range strings.Count(core, "\n") + 1 {
-				if s.origins[first+i].file == "" {
-					s.origins[first+i] = origin{file.path, blank + i + 1}
-				}
-			}
-			from = at + len(core)
-		}
-	}
-}
-
-// linesFrom gives the lines of the program that came from one of the user's.
-func (s *programSource) linesFrom(file string, line int) (lines []int) {
-	for i, written := range s.findOrigins() {
-		if written == (origin{file, line}) {
-			lines = append(lines, i+1)
-		}
-	}
-	return lines
+// linesFrom gives the lines of the program that came from one of the user's. Where one of them came
+// from several, userPosition then gives this one.
+func (s *programSource) linesFrom(file string, line int) []int {
+	return s.findOrigins().Lines(origins.Origin{File: file, Line: line})
 }
 
 // userPosition maps a position in the debug information to the user's file, if one is known.
@@ -151,8 +114,8 @@ func (s *programSource) userPosition(file string, line int) (string, int) {
 	if file == "" || s.finder.plan.Paths.Real(file) != s.path {
 		return file, line
 	}
-	if line >= 1 && line <= len(s.lines) && s.findOrigins()[line-1].file != "" {
-		return s.origins[line-1].file, s.origins[line-1].line
+	if written, ok := s.findOrigins().Origin(line); ok {
+		return written.File, written.Line
 	}
 	return s.path, line
 }
