@@ -92,8 +92,8 @@ func (s *session) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 	for level := arguments.StartFrame; level < len(stack) && len(frames) < wanted; level++ {
 		frame := stack[level]
 		described := dap.StackFrame{Id: s.stop.frames.add(frameKey{arguments.ThreadId, level}, frame), Name: frame.Name}
-		if frame.Machine != nil {
-			described.InstructionPointerReference = addressText(frame.Machine.PC())
+		if frame.PC != 0 {
+			described.InstructionPointerReference = addressText(frame.PC)
 		}
 		if frame.File == "" || frame.Library {
 			described.PresentationHint = "subtle"

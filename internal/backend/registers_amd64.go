@@ -30,3 +30,8 @@ func (r *Registers) PC() uint64 { return r[RIP] }
 
 // SP is the stack pointer.
 func (r *Registers) SP() uint64 { return r[RSP] }
+
+// Arguments are a function's first integers and pointers, as it is entered.
+func (r *Registers) Arguments() [6]uint64 {
+	return [6]uint64{r[RDI], r[RSI], r[RDX], r[RCX], r[R8], r[R9]}
+}

@@ -75,9 +75,6 @@ func (e *Engine) holds(b *Breakpoint, top Frame) (holds, failed bool) {
 	if err == nil {
 		truth, err = expr.Truth(result.Value)
 	}
-	if err != nil && top.Early {
-		return false, false
-	}
 	if err != nil {
 		e.noticef("The condition %q cannot be evaluated: %v", b.Condition, err)
 	}

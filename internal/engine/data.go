@@ -33,15 +33,21 @@ func (e *Engine) Locate(name string, value types.Value) (*Datum, error) {
 	if place.Memory == nil || e.process.ReadMemory(make([]byte, 1), place.Addr) != nil {
 		return nil, errors.New("it is computed, not stored")
 	}
-	for _, thread := range e.process.Threads() {
-		for frame := range e.frames(thread, false) {
-			const redZone = 128
-			if sp, _ := frame.Machine.Register(backend.RSP); sp-redZone <= place.Addr && place.Addr < frame.Machine.CFA {
-				return nil, errors.New("a local variable cannot be watched, since its place is reused: use a condition")
-			}
-		}
+	if slices.ContainsFunc(e.process.Threads(), func(thread int) bool { return e.isLocalTo(thread, place.Addr) }) {
+		return nil, errors.New("a local variable cannot be watched, since its place is reused: use a condition")
 	}
 	return &Datum{name, typ, place.Addr}, nil
+}
+
+func (e *Engine) isLocalTo(thread int, addr uint64) bool {
+	const redZone = 128
+	for frame := range e.frames(thread, false) {
+		if sp, _ := frame.Machine.Register(backend.RSP); sp-redZone <= addr && addr < frame.Machine.CFA {
+			return true
+		}
+	}
+	recording, _ := e.recording(thread)
+	return recording.Variables.Contains(addr)
 }
 
 // SetDataBreakpoints replaces them. While the program runs, they are pending until the next halt.

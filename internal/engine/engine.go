@@ -59,7 +59,6 @@ type Engine struct {
 	unwindings  map[int]unwinding // by thread
 	traps       trapSet
 	guards      guardTable
-	gates       map[*symbols.Module]*gate
 	step        *step
 	reentry     uint64 // the address of the Successor's code, once it is in the process
 	// accessed holds the threads that stand just after an access to watched memory.

@@ -25,35 +25,57 @@ const searchedFrames = 256
 
 // faultException describes a crash, unless it has been reported already.
 func (e *Engine) faultException(hit backend.Hit) *Exception {
-	var place faultPlace
-	var user Frame
+	registers, err := e.process.Registers(hit.Thread)
+	place := faultPlace{hit.Fault.Signal, registers.PC(), registers.SP()}
+	if err != nil || e.isPassedOn(hit.Thread, place, registers) {
+		return nil
+	}
+	e.faults[hit.Thread] = place
+	exception := &Exception{Class: unix.SignalName(hit.Fault.Signal), Uncaught: true}
+	remark := e.investigate(hit.Thread, hit.Fault)
+	user := e.culprit(hit.Thread)
+	recording, _ := e.recording(hit.Thread)
+	exception.Message = describeFault(hit.Fault, place.sp, IsStackOverflow(hit.Fault, place.sp, recording.FramePointer), user)
+	if user.Task != "" {
+		exception.Message += ", in " + user.Task
+	}
+	if remark != "" {
+		exception.Message += ". " + remark
+	}
+	return exception
+}
+
+// isPassedOn recognises the thread's last fault, here or under the handlers that are passing it on.
+func (e *Engine) isPassedOn(thread int, place faultPlace, registers backend.Registers) bool {
 	depth := 0
-	for frame := range e.frames(hit.Thread, false) {
-		sp, _ := frame.Machine.Register(backend.RSP) // known in every frame
-		here := faultPlace{hit.Fault.Signal, frame.Machine.PC(), sp}
-		if depth == 0 {
-			place = here
-		}
-		// A handler that returns makes a bad access fail again. PoCL's steps over a division instead.
-		if here == e.faults[hit.Thread] && (here != place || here.signal != syscall.SIGFPE || e.code[frame.Machine.Module] == nil) {
-			return nil
-		}
-		if user.Scopes == nil {
-			user = frame
+	for machine := range e.index.Unwind(e.memory, registers, false) {
+		sp, _ := machine.Register(backend.RSP) // known in every frame
+		if here := (faultPlace{place.signal, machine.PC(), sp}); here == e.faults[thread] {
+			// A handler that returns makes a bad access fail again. PoCL's steps over a division instead.
+			return here != place || here.signal != syscall.SIGFPE || e.code[machine.Module] == nil
 		}
 		if depth++; depth == searchedFrames {
 			break
 		}
 	}
-	e.faults[hit.Thread] = place
-	exception := &Exception{Class: unix.SignalName(hit.Fault.Signal), Message: describeFault(hit.Fault, place.sp, user), Uncaught: true}
-	if user.Task != "" {
-		exception.Message += ", in " + user.Task
-	}
-	return exception
+	return false
 }
 
-func describeFault(fault *backend.Fault, sp uint64, user Frame) string {
+// culprit gives the innermost frame that has variables or a task.
+func (e *Engine) culprit(thread int) Frame {
+	depth := 0
+	for frame := range e.frames(thread, false) {
+		if frame.Scopes != nil || frame.Task != "" {
+			return frame
+		}
+		if depth++; depth == searchedFrames {
+			break
+		}
+	}
+	return Frame{}
+}
+
+func describeFault(fault *backend.Fault, sp uint64, overflows bool, user Frame) string {
 	const largestFrame = 64 << 10
 	switch {
 	case fault.Signal == syscall.SIGABRT:
@@ -66,13 +88,18 @@ func describeFault(fault *backend.Fault, sp uint64, user Frame) string {
 		return "illegal instruction"
 	case !fault.HasAddr:
 		return "invalid or misaligned memory access"
-	case fault.Signal == syscall.SIGSEGV && fault.Addr-(sp-pageSize) < largestFrame:
+	case fault.Signal == syscall.SIGSEGV && fault.Addr-(sp-pageSize) < largestFrame, overflows:
 		return "stack overflow"
 	}
 	return fmt.Sprintf("invalid memory access at %#x%s", fault.Addr, neighbour(fault.Addr, user))
 }
 
 const pageSize = 4096
+
+// IsStackOverflow reports whether a bad access lies between the stack pointer and an outer frame.
+func IsStackOverflow(fault *backend.Fault, sp, outerFrame uint64) bool {
+	return fault.Signal == syscall.SIGSEGV && fault.HasAddr && sp-pageSize <= fault.Addr && fault.Addr < outerFrame
+}
 
 // neighbour names the nearest array to an address, if one is near. If the line names only one, that may be far.
 func neighbour(addr uint64, user Frame) string {

@@ -72,7 +72,6 @@ func (e *Engine) Handle(halt Halt) {
 		e.loadImage()
 	}
 	for _, hit := range halt.stop.Hits {
-		e.passGate(hit)
 		for _, watcher := range runtimesThatAre[Watcher](e) {
 			e.traps.stale = watcher.Observe(hit) || e.traps.stale
 		}
@@ -87,8 +86,8 @@ func (e *Engine) Handle(halt Halt) {
 			e.queued[0], e.queued[i] = e.queued[i], e.queued[0]
 		}
 	}
-	if e.pauseWanted && len(e.queued) == 0 && e.index != nil {
-		e.queued = append(e.queued, Stop{Thread: e.busiestThread(), Reason: ReasonPause})
+	if (e.pauseWanted || e.step.isOverdue()) && len(e.queued) == 0 && e.index != nil {
+		e.pause()
 	}
 	e.passOnNotices()
 	e.proceed()
@@ -152,7 +151,7 @@ func (e *Engine) breakpointsHit(hit backend.Hit) []*Breakpoint {
 		return nil
 	}
 	top, ok := e.topFrame(hit.Thread)
-	if !ok || top.Between || e.step.awaitsOtherThan(top.Task) {
+	if !ok || e.step.awaitsOtherThan(top.Task) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(b *Breakpoint) bool { return !e.stopsFor(b, top) })

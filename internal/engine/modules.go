@@ -13,7 +13,7 @@ func (e *Engine) loadImage() {
 	if e.index != nil {
 		e.index.Close()
 	}
-	e.traps, e.guards, e.gates, e.reentry = trapSet{stale: true}, guardTable{}, nil, 0
+	e.traps, e.guards, e.reentry = trapSet{stale: true}, guardTable{}, 0
 	e.dropDataBreakpoints("The program has replaced itself with another.")
 	image, err := e.process.Image()
 	index, change, unreadable := symbols.NewIndex(image, e.process)
@@ -41,7 +41,6 @@ func (e *Engine) applyChange(change symbols.Change) {
 	e.traps.stale = true
 	for _, module := range change.Removed {
 		delete(e.code, module)
-		delete(e.gates, module)
 		e.guards.forget(module)
 	}
 	var added []*symbols.Module

@@ -51,6 +51,40 @@ type Watcher interface {
 	Observe(backend.Hit) (grown bool)
 }
 
+// Rebuilder is a Runtime whose code runs optimised until it is looked at.
+type Rebuilder interface {
+	// Look comes while the program is halted, whenever what is looked at may have changed.
+	Look(Interest)
+}
+
+// Interest is what the user is looking at.
+type Interest struct {
+	// Lines and Functions have breakpoints.
+	Lines     []Site
+	Functions []string
+	// Running is the code that is running now, and All is any.
+	Running, All bool
+}
+
+// Recorder is a Runtime that keeps its own record of some calls, since the machine's frames do not show them.
+type Recorder interface {
+	// Recording gives a thread's innermost calls, if it is in such code. mem is the same throughout a halt.
+	Recording(thread int, mem types.Memory) (Recording, bool)
+	// Investigate is for a thread in optimised code that is to be shown, at a fault or else a pause. It may take
+	// long to improve the Recording for this halt. It gives a sentence that says what is shown.
+	Investigate(thread int, fault *backend.Fault, mem types.Memory) string
+}
+
+// Recording stands for the machine's frames, up to one that keeps a frame pointer.
+type Recording struct {
+	// Frames are innermost first. Those in optimised code have no Machine. The others' are stand-ins.
+	Frames       []Frame
+	FramePointer uint64
+	IsOptimised  bool
+	// Variables is the memory that the calls' own variables lie in.
+	Variables symbols.Range
+}
+
 // Raiser is Code in a language with exceptions.
 type Raiser interface {
 	// Raises gives the addresses to stop at. There, the innermost frame has an Exception.
@@ -111,11 +145,8 @@ type Frame struct {
 	// its own, and the others pass their breakpoints meanwhile, unless it is on the task's Last line.
 	Task string
 	Last bool
-	// Between means that the frame is doing no task's work, so nothing stops in it.
-	Between bool
-	// Early means that the call began before the attach, and shows less than later ones will. It passes
-	// a condition that cannot be evaluated in it.
-	Early bool
+	// Finished means that the task has nothing left to do. A step that comes here is over, and does not stop.
+	Finished bool
 
 	// Library marks a frame with a File that is nonetheless not the user's.
 	Library bool
@@ -127,7 +158,9 @@ type Frame struct {
 
 	// The engine fills these in.
 	Machine *symbols.Frame
-	depth   int // how many calls of the same machine frame are outside this one
+	// PC is the address of the next instruction, or 0.
+	PC    uint64
+	depth int // how many calls of the same machine frame are outside this one
 }
 
 // Scope is a set of variables. An earlier scope's names hide a later one's.

@@ -31,22 +31,43 @@ func (e *Engine) frames(thread int, inCall bool) iter.Seq[Frame] {
 		if err != nil { // the thread is being killed
 			return
 		}
-		for machine := range e.index.Unwind(e.memory, registers, inCall || e.accessed[thread]) {
-			var frames []Frame
-			if code := e.code[machine.Module]; code != nil {
-				frames = code.Frames(machine, e.memory)
+		machines := e.index.Unwind(e.memory, registers, inCall || e.accessed[thread])
+		if recording, ok := e.recording(thread); ok {
+			for i, frame := range recording.Frames {
+				if frame.Machine == nil {
+					frame.Machine = symbols.StandIn(nil, registers.PC(), registers.SP())
+				}
+				if i == 0 {
+					frame.PC = registers.PC()
+				}
+				if !yield(frame) {
+					return
+				}
 			}
-			if len(frames) == 0 {
-				frames = []Frame{{}}
-			}
-			for i, frame := range frames {
-				frame.Machine, frame.depth = machine, len(frames)-1-i
+			machines = e.index.UnwindFrom(e.memory, recording.FramePointer)
+		}
+		for machine := range machines {
+			for _, frame := range e.callsIn(machine) {
 				if !yield(frame) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// callsIn gives at least one.
+func (e *Engine) callsIn(machine *symbols.Frame) (frames []Frame) {
+	if code := e.code[machine.Module]; code != nil {
+		frames = code.Frames(machine, e.memory)
+	}
+	if len(frames) == 0 {
+		frames = []Frame{{}}
+	}
+	for i := range frames {
+		frames[i].Machine, frames[i].PC, frames[i].depth = machine, machine.PC(), len(frames)-1-i
+	}
+	return frames
 }
 
 func (e *Engine) topFrame(thread int) (Frame, bool) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/types"
@@ -34,6 +35,9 @@ type step struct {
 	returned       *types.Field
 	// handsOver means that leave is in the interpreter, where the Successor goes on with the step.
 	handsOver bool
+	// awaitsDebugBuild means that it began in optimised code, and ends where that is next entered.
+	awaitsDebugBuild bool
+	deadline         time.Time // if set, when it gives way to a pause
 }
 
 // Step prepares a step of a stopped thread, which Continue then runs.
@@ -46,8 +50,13 @@ func (e *Engine) Step(thread int, kind StepKind) error {
 		return errors.New("a core file cannot be stepped")
 	}
 	s := &step{kind: kind, reason: ReasonStep, thread: thread}
-	if !e.aim(s, false) {
+	switch recording, _ := e.recording(thread); {
+	case recording.IsOptimised:
+		s.kind, s.thread, s.awaitsDebugBuild = StepIn, 0, true
+	case !e.aim(s, false):
 		s.kind = StepIn
+	case s.from.Finished:
+		return nil
 	}
 	e.setStep(s)
 	// A paused thread may stand just before a trap that is about to be planted.
@@ -62,7 +71,7 @@ func (s *step) awaitsOtherThan(task string) bool {
 	if s == nil || s.from == nil || s.from.Task == "" || task == "" || task == s.from.Task {
 		return false
 	}
-	return !s.from.Last && (s.kind != StepOut || s.from.depth > 0)
+	return !s.from.Last && (s.kind != StepOut || s.from.depth > 0 || s.leave != 0)
 }
 
 func (e *Engine) setStep(s *step) {
@@ -128,7 +137,7 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 	if s.thread != 0 && s.thread != hit.Thread {
 		return false
 	}
-	if registers, err := e.process.Registers(hit.Thread); err == nil && hit.Addr == s.leave && registers.SP() >= s.leaveSP {
+	if e.hasLeft(s, hit) {
 		if s.kind == StepOut && !s.handsOver {
 			return true
 		}
@@ -142,7 +151,11 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 		}
 	}
 	top, ok := e.topFrame(hit.Thread)
-	if !ok || top.File == "" || top.Between {
+	if !ok || top.File == "" {
+		return false
+	}
+	if top.Finished && s.from != nil && top.Task == s.from.Task {
+		e.setStep(nil)
 		return false
 	}
 	if s.from == nil || top.Machine.CFA < s.from.Machine.CFA {
@@ -152,6 +165,19 @@ func (e *Engine) stepEnds(hit backend.Hit) bool {
 		return e.endsAtReturn(s, top)
 	}
 	return slices.Contains(s.sites, hit.Addr) && s.endsIn(top)
+}
+
+// hasLeft reports whether the call that a step is in has just returned.
+func (e *Engine) hasLeft(s *step, hit backend.Hit) bool {
+	registers, err := e.process.Registers(hit.Thread)
+	if err != nil || hit.Addr != s.leave || registers.SP() < s.leaveSP {
+		return false
+	}
+	if s.from == nil || s.from.Task == "" {
+		return true
+	}
+	top, _ := e.topFrame(hit.Thread)
+	return top.Task == "" || top.Task == s.from.Task
 }
 
 // endsAtReturn judges the end of a call in the step's own machine frame.

@@ -68,7 +68,7 @@ func (e *Engine) busiestThread() int {
 	for _, thread := range e.process.Threads() {
 		distance := 0
 		for frame := range e.frames(thread, false) {
-			if frame.File != "" {
+			if frame.File != "" || frame.Task != "" {
 				best, nearest = thread, distance
 			}
 			if distance++; distance >= nearest {

@@ -25,6 +25,7 @@ func (e *Engine) syncTraps() {
 		wanted[addr] = true
 	}
 	e.syncWatches()
+	e.syncInterest()
 	if !e.terminating {
 		for _, watcher := range runtimesThatAre[Watcher](e) {
 			for addr := range watcher.Watched() {
@@ -38,7 +39,7 @@ func (e *Engine) syncTraps() {
 			wanted[addr] = true
 		}
 		e.syncGuards(wanted)
-		for _, addr := range e.breakpointTraps() {
+		for addr := range e.breakpoints.indexed() {
 			wanted[addr] = true
 		}
 	}

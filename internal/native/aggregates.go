@@ -14,8 +14,8 @@ import (
 const unknownLength = -1
 
 // lengths gives an array's dimensions, outermost first.
-func lengths(entry die) (lengths []int64) {
-	for _, dimension := range entry.children {
+func lengths(entry Entry) (lengths []int64) {
+	for _, dimension := range entry.Parts {
 		length := int64(unknownLength)
 		if count, ok := dimension.Val(dwarf.AttrCount).(int64); ok {
 			length = count
@@ -27,9 +27,9 @@ func lengths(entry die) (lengths []int64) {
 	return lengths
 }
 
-func (r *typeReader) array(entry die, name string) types.Type {
+func (r *typeReader) array(entry Entry, name string) types.Type {
 	element, shape := r.typeAt(target(entry.Entry)), lengths(entry)
-	if len(shape) == 1 && attribute[bool](entry.Entry, attrVector) {
+	if len(shape) == 1 && attribute[bool](entry.Entry, AttrVector) {
 		if vector, ok := vectorOf(element, shape[0]); ok {
 			vector.Alias = name
 			return vector
@@ -60,8 +60,8 @@ func vectorOf(element types.Type, lanes int64) (vectors.Type, bool) {
 	return vectors.Type{}, false
 }
 
-func (r *typeReader) members(entry die) (members []c.Member) {
-	for _, child := range entry.children {
+func (r *typeReader) members(entry Entry) (members []c.Member) {
+	for _, child := range entry.Parts {
 		isStatic := attribute[bool](child, dwarf.AttrDeclaration)
 		if child.Tag != dwarf.TagMember && child.Tag != dwarf.TagInheritance || isStatic || attribute[bool](child, dwarf.AttrArtificial) {
 			continue

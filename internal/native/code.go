@@ -1,6 +1,7 @@
 package native
 
 import (
+	"debug/dwarf"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -9,13 +10,11 @@ import (
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/symbols"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // Code is a module of C or C++. It implements engine.Code.
 type Code struct {
-	// Renamed is a prefix that macros have added to some of the user's names.
-	Renamed string
-
 	runtime *Runtime
 	module  *symbols.Module
 	// dormant code is installed software in which no breakpoint has bound.
@@ -23,7 +22,7 @@ type Code struct {
 
 	outlines map[*symbols.Function]*outline
 	entries  []uint64 // nil until asked for
-	types    *typeReader
+	typeAt   func(dwarf.Offset) types.Type
 	mentions map[string]bool
 }
 

@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"debug/dwarf"
 	"errors"
 	"slices"
 	"strings"
@@ -84,9 +85,9 @@ func (r frameReader) scopes(call symbols.Call, adjust Adjuster) []engine.Scope {
 	scopes, globals := append([]engine.Scope{{Name: "Locals"}}, more...), engine.Scope{Name: "Globals"}
 	for _, local := range found {
 		if local.IsGlobal {
-			globals.Variables = append(globals.Variables, local.field())
+			globals.Variables = append(globals.Variables, local.Field())
 		} else {
-			scopes[0].Variables = append(scopes[0].Variables, local.field())
+			scopes[0].Variables = append(scopes[0].Variables, local.Field())
 		}
 	}
 	if globals.Variables == nil {
@@ -110,22 +111,21 @@ func (r frameReader) visible(call symbols.Call) (visible []symbols.Variable) {
 	return visible
 }
 
-// TypeOf reads a variable's type.
-func (c *Code) TypeOf(variable symbols.Variable) types.Type {
-	if c.types == nil {
-		c.types = newTypeReader(c.module.Debug().Data, c.Renamed)
+func (c *Code) typeOf(variable symbols.Variable) types.Type {
+	if c.typeAt == nil {
+		c.typeAt = Types(func(offset dwarf.Offset) Entry { return loadEntry(c.module.Debug().Data, offset) }, "")
 	}
-	return c.types.typeAt(variable.Type)
+	return c.typeAt(variable.Type)
 }
 
 func (r frameReader) read(variable symbols.Variable) Local {
-	variable.Name = strings.TrimPrefix(variable.Name, r.code.Renamed)
-	local := Local{Variable: variable, Type: r.code.TypeOf(variable), Memory: r.mem}
+	local := Local{Variable: variable, Type: r.code.typeOf(variable), Memory: r.mem}
 	local.Location, local.Err = variable.Locate(r.mem, r.machine)
 	return local
 }
 
-func (local Local) field() types.Field {
+// Field makes the row.
+func (local Local) Field() types.Field {
 	if name := local.Type.Name(); strings.HasPrefix(name, "const ") && !strings.Contains(name, "*") {
 		local.Memory = types.ReadOnly(local.Memory, "it is const, so its value may be built into the code")
 	}

@@ -39,7 +39,7 @@ func (r *typeReader) nameAt(offset dwarf.Offset, depth int) string {
 		}
 		return name + " " + indirection
 	case entry.Tag == dwarf.TagArrayType:
-		if shape := lengths(entry); len(shape) == 1 && attribute[bool](entry.Entry, attrVector) {
+		if shape := lengths(entry); len(shape) == 1 && attribute[bool](entry.Entry, AttrVector) {
 			if vector, ok := vectorOf(r.typeAt(target(entry.Entry)), shape[0]); ok {
 				return vector.Name()
 			}

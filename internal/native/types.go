@@ -13,16 +13,18 @@ import (
 // typeReader builds types from DWARF. Package debug/dwarf's own types will not do: they drop the
 // attribute that marks a vector, and with it a 3-vector's padding.
 type typeReader struct {
-	data    *dwarf.Data
-	renamed string // as in Code
+	load    func(dwarf.Offset) Entry
+	renamed string
 	known   map[dwarf.Offset]types.Type
 }
 
-func newTypeReader(data *dwarf.Data, renamed string) *typeReader {
-	return &typeReader{data, renamed, map[dwarf.Offset]types.Type{}}
+// Types gives a function that builds the type at an offset. load must give an empty entry for
+// offset 0, which stands for void. renamed is a prefix that macros have added to some members' names.
+func Types(load func(dwarf.Offset) Entry, renamed string) func(dwarf.Offset) types.Type {
+	return (&typeReader{load, renamed, map[dwarf.Offset]types.Type{}}).typeAt
 }
 
-// The DWARF base type encodings, and GNU's mark of a vector.
+// The DWARF base type encodings.
 const (
 	encodingBoolean      = 0x02
 	encodingComplex      = 0x03
@@ -32,34 +34,35 @@ const (
 	encodingUnsigned     = 0x07
 	encodingUnsignedChar = 0x08
 	encodingUTF          = 0x10
-
-	attrVector dwarf.Attr = 0x2107
 )
+
+// AttrVector is GNU's mark of a vector.
+const AttrVector dwarf.Attr = 0x2107
 
 // maxTypeDepth ends a chain of types that loops.
 const maxTypeDepth = 64
 
-// die is a debugging information entry with its children.
-type die struct {
+// Entry is a debugging information entry with its children.
+type Entry struct {
 	*dwarf.Entry
-	children []*dwarf.Entry
+	Parts []*dwarf.Entry
 }
 
-// load gives an empty entry for offset 0, which stands for void, or for one that cannot be read.
-func (r *typeReader) load(offset dwarf.Offset) die {
-	reader := r.data.Reader()
+// loadEntry gives an empty entry for offset 0, or for one that cannot be read.
+func loadEntry(data *dwarf.Data, offset dwarf.Offset) Entry {
+	reader := data.Reader()
 	reader.Seek(offset)
 	entry, err := reader.Next()
 	if offset == 0 || entry == nil || err != nil {
-		return die{Entry: &dwarf.Entry{}}
+		return Entry{Entry: &dwarf.Entry{}}
 	}
-	loaded := die{Entry: entry}
+	loaded := Entry{Entry: entry}
 	for entry.Children {
 		child, err := reader.Next()
 		if child == nil || err != nil || child.Tag == 0 {
 			break
 		}
-		loaded.children = append(loaded.children, child)
+		loaded.Parts = append(loaded.Parts, child)
 		reader.SkipChildren()
 	}
 	return loaded
@@ -149,10 +152,10 @@ func floatType(name string, layout types.Layout) types.Type {
 	return types.FloatType{Layout: layout}
 }
 
-func (r *typeReader) enumeration(entry die, layout types.Layout) types.Type {
+func (r *typeReader) enumeration(entry Entry, layout types.Layout) types.Type {
 	underlying, hasUnderlying := r.typeAt(target(entry.Entry)).(c.Int)
 	enum := c.Int{Layout: layout, Signed: underlying.Signed || !hasUnderlying, Names: map[int64]string{}}
-	for _, constant := range entry.children {
+	for _, constant := range entry.Parts {
 		if value := attribute[int64](constant, dwarf.AttrConstValue); enum.Names[value] == "" {
 			enum.Names[value] = attribute[string](constant, dwarf.AttrName)
 		}

@@ -2,15 +2,15 @@ package opencl
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/native"
+	"github.com/dap-numba/dap-numba/internal/opencl/layer"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -23,13 +23,13 @@ const (
 )
 
 type intelProgram struct {
-	*kernel
-	host *host
+	*dwarfKernel
+	layer *layer.Layer
 }
 
 // intelKernel gives nil for an object that is none of the host's programs.
-func (r *Runtime) intelKernel(module *symbols.Module) *kernel {
-	p := &intelProgram{host: r.host}
+func (r *Runtime) intelKernel(module *symbols.Module) *dwarfKernel {
+	p := &intelProgram{layer: r.layer}
 	var bodies []symbols.Call
 	for _, unit := range module.Debug().Units {
 		for _, function := range unit.Functions() {
@@ -39,32 +39,32 @@ func (r *Runtime) intelKernel(module *symbols.Module) *kernel {
 			}
 		}
 	}
-	path, err := r.copyOfProgram(bodies)
-	if path == "" || err != nil {
+	path := r.copyOfProgram(bodies)
+	if path == "" {
 		return nil
 	}
-	p.kernel = &kernel{Code: r.native.Open(module), source: r.sources.program(path, module), locate: p.locate, isWrapper: func(name string, addr uint64) bool {
+	p.dwarfKernel = &dwarfKernel{Code: r.native.Open(module), source: r.sources.program(path, filesOf(module)), locate: p.locate, isWrapper: func(name string, addr uint64) bool {
 		return module.FunctionName(addr) != intelBody+name && slices.ContainsFunc(bodies, func(body symbols.Call) bool { return body.Name == name })
 	}}
-	return p.kernel
+	return p.dwarfKernel
 }
 
 // copyOfProgram writes out the text that some kernels were built from. The debug information names
 // only a file that does not exist, by the program's number.
-func (r *Runtime) copyOfProgram(bodies []symbols.Call) (string, error) {
+func (r *Runtime) copyOfProgram(bodies []symbols.Call) string {
 	bodies = slices.DeleteFunc(slices.Clone(bodies), func(body symbols.Call) bool { return strings.Trim(filepath.Base(body.File), "0123456789") != "" })
-	for number, text := range slices.Backward(r.host.programs) {
+	for program := range r.layer.Programs() {
 		if len(bodies) == 0 || slices.ContainsFunc(bodies, func(body symbols.Call) bool {
-			line, _ := launch.LineOf(text, body.DeclaredLine)
+			line, _ := launch.LineOf(program.Source, body.DeclaredLine)
 			return !strings.Contains(line, body.Name)
 		}) {
 			continue
 		}
-		path := filepath.Join(r.cacheDir, fmt.Sprintf("program%d.cl", number))
+		path := r.builds.sourceOf(program.Source).path
 		r.plan.Paths.Alias(bodies[0].File, path)
-		return path, os.WriteFile(path, []byte(text), 0o600)
+		return path
 	}
-	return "", nil
+	return ""
 }
 
 func (p *intelProgram) locate(machine *symbols.Frame, mem types.Memory) execution {
@@ -77,8 +77,12 @@ func (p *intelProgram) locate(machine *symbols.Frame, mem types.Memory) executio
 		if function := p.FunctionAt(frame.Position()); function != nil && p.isWrapper(function.Name(), frame.Position()) {
 			// The wrapper's copies of the arguments are as the host gave them.
 			arguments := p.words(frame, mem, func(v symbols.Variable) bool { return v.IsParameter })
-			running := p.host.candidates(mem, function.Name(), 0, func(launch *enqueued) bool { return len(launch.arguments) == len(arguments) })
-			extents = extentsOf(running, func(i int) uint64 { return uint64(arguments[i]) })
+			running := slices.DeleteFunc(p.layer.Launches(function.Name()), func(launch *layer.Launch) bool { return len(launch.Arguments) != len(arguments) })
+			extents = make([]extent, len(arguments))
+			for i, pointer := range arguments {
+				given, _ := agreed(running, func(launch *layer.Launch) layer.Argument { return launch.Arguments[i] })
+				extents[i] = extentOf(given, uint64(pointer))
+			}
 			item.complete(running)
 		}
 	}
@@ -93,6 +97,12 @@ func (p *intelProgram) locate(machine *symbols.Frame, mem types.Memory) executio
 		return locals, nil
 	}}
 }
+
+// The debug information has no address spaces. These also match the macros of portable kernels.
+var (
+	inLocalMemory    = regexp.MustCompile(`(?i)^\s*(volatile\s+)?\w*(local|shared)`)
+	inConstantMemory = regexp.MustCompile(`(?i)^\s*(const\s+|static\s+)*\w*constant`)
+)
 
 // mayBeAnothers reports whether a private variable may have lived through a barrier.
 func (p *intelProgram) mayBeAnothers(call symbols.Call, local native.Local) bool {
@@ -126,12 +136,12 @@ func (p *intelProgram) words(machine *symbols.Frame, mem types.Memory, wanted fu
 }
 
 // complete works out the other ids from the global one and the launch.
-func (w *workItem) complete(running []*enqueued) {
+func (w *workItem) complete(running []*layer.Launch) {
 	type geometry struct {
 		dimensions            int64
 		offset, global, local triple
 	}
-	g, ok := agreed(running, func(l *enqueued) geometry { return geometry{l.dimensions, l.offset, l.global, l.local} })
+	g, ok := agreed(running, func(l *layer.Launch) geometry { return geometry{l.Dimensions, l.Offset, l.GlobalSize, l.LocalSize} })
 	if !ok {
 		return
 	}
@@ -143,4 +153,12 @@ func (w *workItem) complete(running []*enqueued) {
 	from := w.globalID.with(g.offset, func(a, b int64) int64 { return a - b })
 	w.localSize, w.groupCount = &g.local, g.global.with(g.local, quotient)
 	w.localID, w.groupID = from.with(g.local, remainder), from.with(g.local, quotient)
+}
+
+// agreed gives a fact about the running launch, if all that it may be agree on it.
+func agreed[T comparable](candidates []*layer.Launch, fact func(*layer.Launch) T) (value T, ok bool) {
+	if len(candidates) == 0 || slices.ContainsFunc(candidates, func(other *layer.Launch) bool { return fact(other) != fact(candidates[0]) }) {
+		return value, false
+	}
+	return fact(candidates[0]), true
 }

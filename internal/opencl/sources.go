@@ -83,9 +83,9 @@ type programSource struct {
 	among   []*origins.File // the candidates that they were found among
 }
 
-func (f *sourceFinder) program(path string, module *symbols.Module) *programSource {
+func (f *sourceFinder) program(path string, compiled []string) *programSource {
 	text, _ := launch.ReadText(path) // with no text, no file matches
-	return &programSource{finder: f, path: path, lines: strings.Split(text, "\n"), compiled: filesOf(module)}
+	return &programSource{finder: f, path: path, lines: strings.Split(text, "\n"), compiled: compiled}
 }
 
 func filesOf(module *symbols.Module) (files []string) {

@@ -1,7 +1,6 @@
 package opencl
 
 import (
-	"bytes"
 	"fmt"
 	"sync"
 
@@ -10,16 +9,16 @@ import (
 
 // copies is one variable of every work-item in a group. Its rows are those that have been set.
 type copies struct {
-	mem    types.Memory
-	typ    types.Type
-	first  uint64
-	stride uint64
-	size   triple
-	set    func() []int64 // linear local ids
+	mem  types.Memory
+	typ  types.Type
+	size triple
+	// place finds the copy of the work-item with a linear local id.
+	place func(id int64) (addr uint64, isSet bool)
+	set   func() []int64
 }
 
-func newCopies(mem types.Memory, typ types.Type, first, stride uint64, size triple) *copies {
-	c := &copies{mem: mem, typ: typ, first: first, stride: stride, size: size}
+func newCopies(mem types.Memory, typ types.Type, size triple, place func(int64) (uint64, bool)) *copies {
+	c := &copies{mem: mem, typ: typ, size: size, place: place}
 	c.set = sync.OnceValue(func() (ids []int64) {
 		for id := range c.count() {
 			if c.isSet(id) {
@@ -31,13 +30,16 @@ func newCopies(mem types.Memory, typ types.Type, first, stride uint64, size trip
 	return c
 }
 
-func (c *copies) count() int64         { return c.size[0] * c.size[1] * c.size[2] }
-func (c *copies) addr(id int64) uint64 { return c.first + uint64(id)*c.stride }
+func (c *copies) count() int64 { return c.size[0] * c.size[1] * c.size[2] }
 
-// isSet looks for anything but the pattern with which the stub filled the frame.
+func (c *copies) addr(id int64) uint64 {
+	addr, _ := c.place(id)
+	return addr
+}
+
 func (c *copies) isSet(id int64) bool {
-	data := make([]byte, c.typ.Size())
-	return c.mem.ReadMemory(data, c.addr(id)) != nil || bytes.Count(data, []byte{unsetByte}) < len(data)
+	_, isSet := c.place(id)
+	return isSet
 }
 
 func (c *copies) TypeName() string         { return c.typ.Name() }

@@ -28,13 +28,10 @@ type workItem struct {
 }
 
 func (w workItem) String() string {
-	switch {
-	case w.globalID != nil:
-		return "work-item " + w.globalID.String()
-	case w.localID != nil:
-		return "the work-item with the local id " + w.localID.String()
+	if w.globalID == nil {
+		return ""
 	}
-	return ""
+	return "work-item " + w.globalID.String()
 }
 
 // scope names each row after its function, which is how an expression finds it.

@@ -9,6 +9,7 @@ import (
 const (
 	pcRegister = backend.RIP
 	spRegister = backend.RSP
+	fpRegister = backend.RBP
 )
 
 // calleeSaved are the registers that keep their values across a call.

@@ -91,19 +91,6 @@ func (m *Module) Lookup(names ...string) []uint64 {
 	return addrs
 }
 
-// Redirection gives the write that makes dlsym find an address in place of an exported function's.
-func (m *Module) Redirection(function, replacement uint64) (data []byte, addr uint64, ok bool) {
-	const valueOffset = 8
-	table := m.file.SectionByType(elf.SHT_DYNSYM)
-	entries := sectionData(table)
-	for at := 0; at+elf.Sym64Size <= len(entries); at += elf.Sym64Size {
-		if entry := decodeSymbol(entries[at:]); elf.ST_TYPE(entry.Info) == elf.STT_FUNC && m.address(entry) == function {
-			return binary.LittleEndian.AppendUint64(nil, replacement-m.bias), m.bias + table.Addr + uint64(at) + valueOffset, true
-		}
-	}
-	return nil, 0, false
-}
-
 func splitAtZero(data []byte, _ bool) (advance int, token []byte, err error) {
 	if i := bytes.IndexByte(data, 0); i >= 0 {
 		return i + 1, data[:i], nil

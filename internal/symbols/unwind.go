@@ -58,11 +58,41 @@ func (x *Index) Unwind(mem types.Memory, registers backend.Registers, inCall boo
 		for i := range innermost.known {
 			innermost.known[i] = true
 		}
-		current := x.place(mem, innermost)
-		for count := 0; current != nil && count < maxFrames && yield(current); count++ {
-			current = current.Caller()
-		}
+		x.place(mem, innermost).walk(yield)
 	}
+}
+
+// UnwindFrom walks the callers of a function that keeps a frame pointer.
+func (x *Index) UnwindFrom(mem types.Memory, framePointer uint64) iter.Seq[*Frame] {
+	return func(yield func(*Frame) bool) {
+		saved, err := types.ReadWords(mem, framePointer, 2)
+		if err != nil {
+			return
+		}
+		caller := &Frame{InCall: true}
+		caller.set(fpRegister, uint64(saved[0]))
+		caller.set(pcRegister, uint64(saved[1]))
+		caller.set(spRegister, framePointer+16)
+		x.place(mem, caller).walk(yield)
+	}
+}
+
+func (f *Frame) walk(yield func(*Frame) bool) {
+	for count := 0; f != nil && count < maxFrames && yield(f); count++ {
+		f = f.Caller()
+	}
+}
+
+func (f *Frame) set(register int, value uint64) {
+	f.registers[register], f.known[register] = value, true
+}
+
+// StandIn is the frame of a call that has none of its own. It has no callers. Of the calls on a stack, the inner has the lower CFA.
+func StandIn(module *Module, pc, cfa uint64) *Frame {
+	f := &Frame{Module: module, CFA: cfa}
+	f.set(pcRegister, pc)
+	f.set(spRegister, cfa)
+	return f
 }
 
 // Caller gives the next frame out, or nil.

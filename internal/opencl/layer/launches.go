@@ -72,4 +72,6 @@ func (l *Layer) GroupOn(thread int) *Group {
 }
 
 // Pointer gives the value of an argument that is one.
-func (l *Layer) Pointer(group *Group, index int) uint64 { return l.word(l.word(group.Pointers, index), 0) }
+func (l *Layer) Pointer(group *Group, index int) uint64 {
+	return l.word(l.word(group.Pointers, index), 0)
+}

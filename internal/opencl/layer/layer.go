@@ -108,7 +108,8 @@ type Question uint32
 
 // The questions. Only IsAboutToRun takes an Answer.
 const (
-	WasEnqueued Question = iota
+	WasEnqueuedOnCPU Question = iota
+	WasEnqueuedElsewhere
 	IsAboutToRun
 	FailedToLoad
 )

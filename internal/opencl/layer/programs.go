@@ -3,6 +3,7 @@ package layer
 import (
 	"iter"
 	"slices"
+	"time"
 )
 
 // Origin is what a program was made from.
@@ -20,6 +21,7 @@ type Program struct {
 	Origin                     Origin
 	Source, Options, Directory string
 	IsCompiledOnly             bool
+	BuiltAt                    time.Time
 	// Parts are its headers, or the programs that were linked.
 	Parts []Part
 }
@@ -51,10 +53,10 @@ func (l *Layer) program(addr uint64) *Program {
 		return known
 	}
 	l.programs[addr] = &Program{Origin: FromBinary} // so that none is a part of itself
-	words := l.words(addr, 9)
+	words := l.words(addr, 10)
 	program := &Program{
 		Origin: Origin(words[1]), Source: l.Text(words[2]), Options: l.Text(words[3]), Directory: l.Text(words[4]),
-		IsCompiledOnly: words[5] != 0,
+		IsCompiledOnly: words[5] != 0, BuiltAt: time.Unix(0, int64(words[9])),
 	}
 	for i := range int(min(words[6], longestList)) {
 		program.Parts = append(program.Parts, Part{l.program(l.word(words[7], i)), l.Text(l.word(words[8], i))})

@@ -1,4 +1,4 @@
-"""Start-up: leave the program's world as it was, and wait for it to import Numba or pyopencl.
+"""Start-up: leave the program's world as it was, and wait for it to import Numba.
 
 Only modules that Python has loaded anyway are imported here, since the program may have a module of
 its own with a standard name.
@@ -26,8 +26,6 @@ def start() -> None:
         sys.stdout.reconfigure(line_buffering=True)
     open(own("events"), "a").close()
     sys.meta_path.insert(0, _Watcher("numba", "hooks"))
-    if has("unattended"):
-        sys.meta_path.insert(0, _Watcher("pyopencl", "kernels"))
     _import_hidden_sitecustomize()
     _signal.signal(_signal.SIGURG, run_errands)
     children.start()

@@ -17,9 +17,14 @@ EXPORTED __attribute__((noipa)) void dap_numba_ask(struct kernel *kernel, enum q
     __asm__ volatile("" ::: "memory");
 }
 
-void announce(struct kernel *kernel) {
+void announce(struct kernel *kernel, cl_command_queue queue) {
     word generation = dap_numba_state.generation;
-    if (generation && atomic_exchange(&kernel->announced, generation) != generation) dap_numba_ask(kernel, was_enqueued, NULL);
+    if (!generation || atomic_exchange(&kernel->announced, generation) == generation) return;
+    cl_device_id device;
+    cl_device_type type;
+    if (next->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL)) return;
+    if (next->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL)) return;
+    dap_numba_ask(kernel, type & CL_DEVICE_TYPE_CPU ? was_enqueued_on_cpu : was_enqueued_elsewhere, NULL);
 }
 
 static struct build *load(struct kernel *kernel, const struct answer *answer) {

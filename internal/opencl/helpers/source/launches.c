@@ -64,7 +64,8 @@ static void prune(void) {
     atomic_flag_clear(&is_pruning);
 }
 
-static struct launch *begin(cl_kernel handle, cl_uint dimensions, const size_t *offset, const size_t *global_size, const size_t *local_size) {
+static struct launch *begin(cl_command_queue queue, cl_kernel handle, cl_uint dimensions, const size_t *offset, const size_t *global_size,
+                            const size_t *local_size) {
     prune();
     pthread_mutex_lock(&lock);
     struct launch *launch = take_spare();
@@ -85,7 +86,7 @@ static struct launch *begin(cl_kernel handle, cl_uint dimensions, const size_t *
         if (!first_waiting) first_waiting = launch;
     }
     pthread_mutex_unlock(&lock);
-    if (launch) announce(launch->kernel);
+    if (launch) announce(launch->kernel, queue);
     return launch;
 }
 
@@ -100,7 +101,7 @@ static cl_int finish(struct launch *launch, cl_int status, cl_event *event_out) 
 
 static cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global_size,
                             const size_t *local_size, cl_uint wait_count, const cl_event *waits, cl_event *event) {
-    struct launch *launch = begin(kernel, dimensions, offset, global_size, local_size);
+    struct launch *launch = begin(queue, kernel, dimensions, offset, global_size, local_size);
     cl_int status = next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global_size, local_size, wait_count, waits,
                                                  launch ? &launch->event : event);
     return launch ? finish(launch, status, event) : status;
@@ -108,7 +109,7 @@ static cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint di
 
 static cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *waits, cl_event *event) {
     const size_t one = 1;
-    struct launch *launch = begin(kernel, 1, NULL, &one, &one);
+    struct launch *launch = begin(queue, kernel, 1, NULL, &one, &one);
     cl_int status = next->clEnqueueTask(queue, kernel, wait_count, waits, launch ? &launch->event : event);
     return launch ? finish(launch, status, event) : status;
 }

@@ -30,6 +30,7 @@ struct program {
     word part_count;
     struct program **parts; // its headers, or what was linked
     const char **part_names;
+    word built_at; // in nanoseconds since 1970
     struct kernel *kernels;
 };
 
@@ -96,7 +97,7 @@ struct worker {
     struct extent extents[most_parameters];
 };
 
-enum question { was_enqueued, is_about_to_run, failed_to_load };
+enum question { was_enqueued_on_cpu, was_enqueued_elsewhere, is_about_to_run, failed_to_load };
 
 struct state {
     word version;
@@ -123,7 +124,7 @@ void follow_launches(cl_icd_dispatch *table);
 struct launch *start_launch(cl_kernel handle, word *command);
 
 // groups.c
-void announce(struct kernel *kernel);
+void announce(struct kernel *kernel, cl_command_queue queue);
 void consult(struct kernel *kernel);
 void run_group(void **arguments, struct context *context, word x, word y, word z, struct launch *launch);
 

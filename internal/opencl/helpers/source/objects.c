@@ -3,6 +3,7 @@
 #include "layer.h"
 
 #include <search.h>
+#include <time.h>
 #include <unistd.h>
 
 struct record {
@@ -98,11 +99,14 @@ static cl_program create_from_il(cl_context context, const void *il, size_t leng
 enum step { build_step, compile_step, link_step };
 
 static void note_step(cl_program handle, enum step step, const char *options, cl_uint count, const cl_program *parts, const char **names) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
     hook_pocl();
     pthread_mutex_lock(&lock);
     struct program *program = add_program(handle, step == link_step ? (struct program){.origin = from_link} : *program_of(handle));
     program->options = keep(options ? strdup(options) : NULL);
     program->directory = keep(getcwd(NULL, 0));
+    program->built_at = (word)now.tv_sec * 1000000000 + (word)now.tv_nsec;
     program->is_compiled_only = step == compile_step;
     program->part_count = parts ? count : 0;
     program->parts = calloc(program->part_count, sizeof *program->parts);

@@ -6,7 +6,7 @@
 //
 // It writes reports of two words, a kind and an address, to descriptor 3. A request for a page is answered on the
 // standard input with a byte, and the page unless that is 0. After any other report come the area's
-// size and address, and then its contents.
+// address, and then its contents.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -41,7 +41,7 @@ static void report(word kind, word address) { transfer(write, reports, (word[]){
 
 static _Noreturn void end(word kind, word address) {
     report(kind, address);
-    report(area_size, (word)area);
+    transfer(write, reports, &area, sizeof area);
     transfer(write, reports, area, area_size);
     _exit(0);
 }

@@ -11,13 +11,12 @@ import (
 	"github.com/dap-numba/dap-numba/types"
 )
 
-// kernel is compiled OpenCL C, from either runtime. It implements engine.Code.
-type kernel struct {
+// dwarfKernel is a kernel that its runtime has built with DWARF. It implements engine.Code.
+type dwarfKernel struct {
 	*native.Code
 	source *programSource
 	// isWrapper recognises a call, by its name and an address in it, as one that the runtime made.
 	isWrapper func(name string, addr uint64) bool
-	gate      *groupGate // nil if no stub starts its groups
 	// locate finds out what a frame is running.
 	locate func(machine *symbols.Frame, mem types.Memory) execution
 }
@@ -25,15 +24,11 @@ type kernel struct {
 // execution is a work-item at a stop.
 type execution struct {
 	item workItem
-	// between means that the kernel is moving on from one work-item to the next.
-	between bool
-	// early means that the group began before the attach, and that later ones will have their ids.
-	early bool
 	// adjust corrects a call's variables, and may give more scopes.
 	adjust native.Adjuster
 }
 
-func (k *kernel) Line(file string, line int) []engine.Site {
+func (k *dwarfKernel) Line(file string, line int) []engine.Site {
 	sites := k.Code.Line(file, line) // an included file goes by its own name, as does the copy itself
 	for _, copied := range k.source.linesFrom(file, line) {
 		for _, site := range k.Code.Line(k.source.path, copied) {
@@ -45,18 +40,18 @@ func (k *kernel) Line(file string, line int) []engine.Site {
 	return k.withoutWrappers(sites)
 }
 
-func (k *kernel) withoutWrappers(sites []engine.Site) []engine.Site {
+func (k *dwarfKernel) withoutWrappers(sites []engine.Site) []engine.Site {
 	return slices.DeleteFunc(sites, func(site engine.Site) bool {
 		return k.isWrapper(k.FunctionAt(site.Addr).Calls(site.Addr)[0].Name, site.Addr)
 	})
 }
 
-func (k *kernel) userSite(site engine.Site) engine.Site {
+func (k *dwarfKernel) userSite(site engine.Site) engine.Site {
 	site.File, site.Line = k.source.userPosition(site.File, site.Line)
 	return site
 }
 
-func (k *kernel) Function(name string) []engine.Site {
+func (k *dwarfKernel) Function(name string) []engine.Site {
 	sites := k.withoutWrappers(k.Code.Function(name))
 	for i, site := range sites {
 		sites[i] = k.userSite(site)
@@ -64,14 +59,14 @@ func (k *kernel) Function(name string) []engine.Site {
 	return sites
 }
 
-func (k *kernel) Entries() (entries []uint64) {
+func (k *dwarfKernel) Entries() (entries []uint64) {
 	for _, site := range k.withoutWrappers(k.Beginnings(func(string) bool { return true })) {
 		entries = append(entries, site.Addr)
 	}
 	return entries
 }
 
-func (k *kernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
+func (k *dwarfKernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
 	running := k.locate(machine, mem)
 	frames := k.AdjustedFrames(machine, mem, func(call symbols.Call, locals []native.Local) ([]native.Local, []engine.Scope) {
 		locals, more := running.adjust(call, k.inSourceOrder(locals))
@@ -80,7 +75,7 @@ func (k *kernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame
 	frames = slices.DeleteFunc(frames, func(frame engine.Frame) bool { return k.isWrapper(frame.Name, machine.Position()) })
 	for i := range frames {
 		frame := &frames[i]
-		frame.Task, frame.Between, frame.Early = running.item.String(), running.between, running.early
+		frame.Task = running.item.String()
 		frame.Last = !k.source.mayReachBarrier(frames[len(frames)-1].File, frames[len(frames)-1].Line)
 	}
 	for i := range frames {
@@ -89,8 +84,8 @@ func (k *kernel) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame
 	return frames
 }
 
-// inSourceOrder sorts by line and column, since PoCL reverses the variables.
-func (k *kernel) inSourceOrder(locals []native.Local) []native.Local {
+// inSourceOrder sorts by line and column, since the debug information may not.
+func (k *dwarfKernel) inSourceOrder(locals []native.Local) []native.Local {
 	columns := map[string]int{}
 	for _, local := range locals {
 		if at := regexp.MustCompile(`\b` + regexp.QuoteMeta(local.Name) + `\b`).FindStringIndex(k.source.declaration(local.Variable)); at != nil {
