@@ -7,6 +7,7 @@
 package condition
 
 import (
+	"github.com/dap-numba/dap-numba/internal/condition/x86"
 	"github.com/dap-numba/dap-numba/internal/expr/python/syntax"
 	"github.com/dap-numba/dap-numba/types"
 )
@@ -55,9 +56,9 @@ const (
 
 // Compile gives a function that makes the filter for its own address, unless it would never skip the trap.
 func Compile(site Site, conditions []string) (code func(at uint64) []byte, ok bool) {
-	c := &compiler{Site: site, assembler: newAssembler(), chosen: map[string]int{}}
-	c.trap = c.outside(site.Trap)
-	skip := c.outside(site.Skip)
+	c := &compiler{Site: site, Assembler: x86.New(), chosen: map[string]int{}}
+	c.trap = c.Outside(site.Trap)
+	skip := c.Outside(site.Skip)
 	for i, text := range conditions {
 		root, err := syntax.Parse(text)
 		if err != nil || len(text) > longest {
@@ -65,23 +66,23 @@ func Compile(site Site, conditions []string) (code func(at uint64) []byte, ok bo
 		}
 		next := skip
 		if i < len(conditions)-1 {
-			next = c.label()
+			next = c.Label()
 		}
 		c.specialise(root, next, 1)
-		if !c.isUsed(next) {
+		if !c.IsReached(next) {
 			return nil, false
 		}
 		if next != skip {
-			c.place(next)
+			c.Place(next)
 		}
 	}
-	return c.link, c.canAddress(site.Record)
+	return c.Link, canAddress(site.Record)
 }
 
 type compiler struct {
 	Site
-	*assembler
-	trap label
+	*x86.Assembler
+	trap x86.Label
 	// chosen has the version of each variable that the code being made is for.
 	chosen map[string]int
 	// undecided is a variable that was met, has several versions, and is not among the chosen.
@@ -89,23 +90,23 @@ type compiler struct {
 }
 
 // specialise emits a condition once for each type that its variables may have.
-func (c *compiler) specialise(root syntax.Node, isFalse label, copies int) {
+func (c *compiler) specialise(root syntax.Node, isFalse x86.Label, copies int) {
 	c.undecided = ""
 	test := c.test(root)
 	name := c.undecided
 	variable, _ := c.Lookup(name)
 	if copies *= len(variable.Versions); name == "" || copies > mostCopies {
-		test(c.trap, isFalse, none, 0)
+		test(c.trap, isFalse, x86.None, 0)
 		return
 	}
 	defer delete(c.chosen, name)
 	// The latest comes first: a sum that begins as the integer 0 spends its life as a float.
 	for i := len(variable.Versions) - 1; i >= 0; i-- {
-		other := c.label()
+		other := c.Label()
 		if c.chosen[name] = i; i > 0 { // the last copy also serves where the variable is unbound, if it is not reached
 			c.requireState(variable, variable.Versions[i], first, other)
 		}
 		c.specialise(root, isFalse, copies)
-		c.place(other)
+		c.Place(other)
 	}
 }

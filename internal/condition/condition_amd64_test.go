@@ -2,7 +2,7 @@ package condition
 
 import (
 	"encoding/binary"
-	flags "flag"
+	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/condition/x86"
 	"github.com/dap-numba/dap-numba/internal/expr"
 	"github.com/dap-numba/dap-numba/internal/expr/python"
 	"github.com/dap-numba/dap-numba/types"
@@ -22,8 +23,8 @@ import (
 )
 
 var (
-	seed       = flags.Uint64("seed", 1, "for the conditions and the values that they are tried on")
-	conditions = flags.Int("conditions", 400, "how many to compare")
+	seed       = flag.Uint64("seed", 1, "for the conditions and the values that they are tried on")
+	conditions = flag.Int("conditions", 400, "how many to compare")
 )
 
 // The record's variables, by their types' numbers.
@@ -227,9 +228,9 @@ func (m *machine) condition(depth int) string {
 
 // withBothEncodings runs a test with AVX, if the processor has it, and without.
 func withBothEncodings(t *testing.T, test func(*testing.T)) {
-	defer func(old bool) { hasAVX = old }(hasAVX)
+	defer func(old bool) { x86.UseAVX = old }(x86.UseAVX)
 	t.Run("native", test)
-	hasAVX = false
+	x86.UseAVX = false
 	t.Run("SSE", test)
 }
 

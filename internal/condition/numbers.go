@@ -3,6 +3,7 @@ package condition
 import (
 	"math"
 
+	"github.com/dap-numba/dap-numba/internal/condition/x86"
 	"github.com/dap-numba/dap-numba/internal/expr/python"
 	"github.com/dap-numba/dap-numba/internal/expr/python/syntax"
 	"github.com/dap-numba/dap-numba/types"
@@ -98,13 +99,13 @@ func (c *compiler) literal(value types.Value, isPythons bool) *number {
 	n := &number{dtype: ndarray.Int64, isPythons: true, known: value}
 	switch value := value.(type) {
 	case types.Float:
-		n.dtype, n.emit = ndarray.Float64, func(l lane, _ int) { c.float(loadDouble, l, constant(math.Float64bits(value.Number))) }
+		n.dtype, n.emit = ndarray.Float64, func(l lane, _ int) { c.float(x86.LoadDouble, l, x86.Constant(math.Float64bits(value.Number))) }
 	case interface{ AsInt() types.Int }:
 		if _, isInt := value.(types.Int); !isInt {
 			n.dtype = ndarray.Bool
 		}
 		if _, fits := value.AsInt().Int64(); fits {
-			n.emit = func(l lane, _ int) { c.integer(load, l, constant(value.AsInt().Bits)) }
+			n.emit = func(l lane, _ int) { c.integer(x86.Load, l, x86.Constant(value.AsInt().Bits)) }
 		}
 	}
 	if n.emit == nil || !isPythons {
@@ -135,22 +136,22 @@ func (c *compiler) requireFit(l lane, dtype types.DType) {
 	case dtype.Kind == types.KindSigned:
 		c.requireWithin(l, -1<<(bits-1), 1<<(bits-1)-1)
 	default:
-		c.integer(compare, l, constant(1<<min(bits, 63)-1))
-		c.jumpIf(above, c.trap)
+		c.integer(x86.Compare, l, x86.Constant(1<<min(bits, 63)-1))
+		c.JumpIf(x86.Above, c.trap)
 	}
 }
 
 func (c *compiler) requireWithin(l lane, lowest, highest int64) {
-	c.integer(compare, l, constant(uint64(lowest)))
-	c.jumpIf(less, c.trap)
-	c.integer(compare, l, constant(uint64(highest)))
-	c.jumpIf(greater, c.trap)
+	c.integer(x86.Compare, l, x86.Constant(uint64(lowest)))
+	c.JumpIf(x86.Less, c.trap)
+	c.integer(x86.Compare, l, x86.Constant(uint64(highest)))
+	c.JumpIf(x86.Greater, c.trap)
 }
 
 func (c *compiler) round(l lane, dtype types.DType) {
 	if dtype == ndarray.Float32 {
-		c.float(toSingle, l, direct(l.float()))
-		c.float(fromSingle, l, direct(l.float()))
+		c.float(x86.ToSingle, l, x86.Direct(l.float()))
+		c.float(x86.FromSingle, l, x86.Direct(l.float()))
 	}
 }
 
@@ -176,8 +177,8 @@ func (c *compiler) convert(n *number, to types.DType) *number {
 			if n.isPythons {
 				c.requireWithin(l, -largestExact, largestExact)
 			}
-			c.float(clearFloat, l, direct(l.float())) // or it would wait for the last number there
-			c.float(fromInteger, l, direct(l.integer()))
+			c.float(x86.XorFloat, l, x86.Direct(l.float())) // or it would wait for the last number there
+			c.float(x86.FromInteger, l, x86.Direct(l.integer()))
 		}
 		c.round(l, to)
 	})
@@ -204,13 +205,13 @@ func (c *compiler) pair(a, b *number) (cost, func(depth int)) {
 	}
 	return cost{true, max(a.words+1, b.words)}, func(depth int) {
 		if b.emit(first, depth); b.isFloat() {
-			c.float(storeDouble, first, c.scratch(depth))
+			c.float(x86.StoreDouble, first, c.scratch(depth))
 			a.emit(first, depth+1)
-			c.float(loadDouble, second, c.scratch(depth))
+			c.float(x86.LoadDouble, second, c.scratch(depth))
 		} else {
-			c.integer(store, first, c.scratch(depth))
+			c.integer(x86.Store, first, c.scratch(depth))
 			a.emit(first, depth+1)
-			c.integer(load, second, c.scratch(depth))
+			c.integer(x86.Load, second, c.scratch(depth))
 		}
 	}
 }

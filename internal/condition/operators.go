@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/condition/x86"
 	"github.com/dap-numba/dap-numba/internal/expr/python/syntax"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/ndarray"
@@ -13,7 +14,7 @@ func (c *compiler) unary(operator string, n *number) *number {
 	switch {
 	case n == nil:
 	case n.dtype == ndarray.Bool && operator == "~" && !n.isPythons:
-		return then(n, n.dtype, func(l lane) { c.integer(xor, l, constant(1)) })
+		return then(n, n.dtype, func(l lane) { c.integer(x86.Xor, l, x86.Constant(1)) })
 	case n.dtype == ndarray.Bool, n.isFloat() && operator == "~":
 	case operator == "+":
 		return n
@@ -21,19 +22,19 @@ func (c *compiler) unary(operator string, n *number) *number {
 		return then(n, n.dtype, func(l lane) { c.changeSign(l, operator == "abs") })
 	default:
 		return then(n, n.dtype, func(l lane) {
-			done := c.label()
+			done := c.Label()
 			if operator == "abs" {
-				c.integer(testBits, l, direct(l.integer()))
-				c.jumpIf(negative.opposite(), done)
+				c.integer(x86.TestBits, l, x86.Direct(l.integer()))
+				c.JumpIf(x86.Negative.Opposite(), done)
 			}
 			if operator == "~" {
-				c.integer(xor, l, constant(math.MaxUint64))
+				c.integer(x86.Xor, l, x86.Constant(math.MaxUint64))
 			} else {
-				c.negate(l)
-				c.jumpIf(overflow, c.trap)
+				c.Negate(l.integer())
+				c.JumpIf(x86.Overflow, c.trap)
 			}
 			c.requireFit(l, n.dtype)
-			c.place(done)
+			c.Place(done)
 		})
 	}
 	return nil
@@ -41,15 +42,15 @@ func (c *compiler) unary(operator string, n *number) *number {
 
 // changeSign flips a float's sign bit, or clears it.
 func (c *compiler) changeSign(l lane, toPlus bool) {
-	if c.float(toBits, l, direct(l.integer())); toPlus {
-		c.integer(and, l, constant(math.MaxInt64))
+	if c.float(x86.ToBits, l, x86.Direct(l.integer())); toPlus {
+		c.integer(x86.And, l, x86.Constant(math.MaxInt64))
 	} else {
-		c.integer(xor, l, constant(1<<63))
+		c.integer(x86.Xor, l, x86.Constant(1<<63))
 	}
-	c.float(fromBits, l, direct(l.integer()))
+	c.float(x86.FromBits, l, x86.Direct(l.integer()))
 }
 
-var integerOperators = map[string]opcode{"+": add, "-": subtract, "*": multiply, "&": and, "|": or, "^": xor}
+var integerOperators = map[string]x86.Opcode{"+": x86.Add, "-": x86.Subtract, "*": x86.Multiply, "&": x86.And, "|": x86.Or, "^": x86.Xor}
 
 func (c *compiler) binary(operator string, a, b *number) *number {
 	if a == nil || b == nil {
@@ -63,24 +64,24 @@ func (c *compiler) binary(operator string, a, b *number) *number {
 		dtype = ndarray.Float64
 	}
 	var apply func(depth int)
-	floatOperator, isForFloats := floatOperators[operator]
+	floatOperator, isForFloats := x86.FloatOperators[operator]
 	integerOperator, isSimple := integerOperators[operator]
 	switch {
 	case dtype == ndarray.Bool && strings.Contains("&|^", operator):
-		apply = func(int) { c.integer(integerOperator, first, direct(second.integer())) }
+		apply = func(int) { c.integer(integerOperator, first, x86.Direct(second.integer())) }
 	case dtype.Kind == types.KindFloat && isForFloats:
 		apply = func(int) {
 			if operator == "/" && isPythons {
-				c.float(compareDoubles, second, constant(0))
-				c.jumpIf(equal, c.trap)
+				c.float(x86.CompareDoubles, second, x86.Constant(0))
+				c.JumpIf(x86.Equal, c.trap)
 			}
-			c.float(floatOperator, first, direct(second.float()))
+			c.float(floatOperator, first, x86.Direct(second.float()))
 			c.round(first, dtype)
 		}
 	case ndarray.IsInteger(dtype) && isSimple:
 		apply = func(int) {
-			c.integer(integerOperator, first, direct(second.integer()))
-			c.jumpIf(overflow, c.trap)
+			c.integer(integerOperator, first, x86.Direct(second.integer()))
+			c.JumpIf(x86.Overflow, c.trap)
 			c.requireFit(first, dtype)
 		}
 	case ndarray.IsInteger(dtype) && (operator == "//" || operator == "%"):
@@ -98,17 +99,17 @@ func (c *compiler) binary(operator string, a, b *number) *number {
 
 // floorDivide takes only a positive divisor, with which nothing can overflow.
 func (c *compiler) floorDivide(wantsRemainder bool, depth int) {
-	c.compareWith(direct(second.integer()), 0)
-	c.jumpIf(atMost, c.trap)
-	c.integer(store, second, c.scratch(depth))
-	c.divide(c.scratch(depth))
+	c.CompareWith(x86.Direct(second.integer()), 0)
+	c.JumpIf(x86.AtMost, c.trap)
+	c.integer(x86.Store, second, c.scratch(depth))
+	c.Divide(c.scratch(depth), 8, true)
 	if wantsRemainder {
-		c.integer(load, first, direct(second.integer()))
+		c.integer(x86.Load, first, x86.Direct(second.integer()))
 	}
-	if c.shiftRight(second, 63); wantsRemainder { // -1 where the quotient was rounded up
-		c.integer(and, second, c.scratch(depth))
+	if c.Shift(x86.RightSigned, second.integer(), 63); wantsRemainder { // -1 where the quotient was rounded up
+		c.integer(x86.And, second, c.scratch(depth))
 	}
-	c.integer(add, first, direct(second.integer()))
+	c.integer(x86.Add, first, x86.Direct(second.integer()))
 }
 
 // repeated is a shift by a constant, or a square.
@@ -118,13 +119,13 @@ func (c *compiler) repeated(operator string, n *number, count int64) *number {
 		return c.binary("*", n, n)
 	case operator == "**" && count == 2: // Python's power raises OverflowError, where its product is infinite
 		return then(c.binary("*", n, n), n.dtype, func(l lane) {
-			c.float(compareDoubles, l, constant(math.Float64bits(math.MaxFloat64)))
-			c.jumpIf(above, c.trap)
+			c.float(x86.CompareDoubles, l, x86.Constant(math.Float64bits(math.MaxFloat64)))
+			c.JumpIf(x86.Above, c.trap)
 		})
 	case operator == "**" || !isInteger || count < 0 || count > 62:
 		return nil
 	case operator == ">>":
-		return then(n, n.dtype, func(l lane) { c.shiftRight(l, byte(count)) })
+		return then(n, n.dtype, func(l lane) { c.Shift(x86.RightSigned, l.integer(), byte(count)) })
 	}
 	return c.binary("*", n, c.literal(types.NewInt("int64", 1<<count), true))
 }
@@ -172,10 +173,10 @@ func (c *compiler) root(n *number) *number {
 	}
 	return then(c.convert(n, dtype), dtype, func(l lane) {
 		if n.isPythons {
-			c.float(compareDoubles, l, constant(0))
-			c.jumpIf(below, c.trap)
+			c.float(x86.CompareDoubles, l, x86.Constant(0))
+			c.JumpIf(x86.Below, c.trap)
 		}
-		c.float(squareRoot, l, direct(l.float()))
+		c.float(x86.SquareRoot, l, x86.Direct(l.float()))
 		c.round(l, dtype)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dap-numba/dap-numba/internal/condition/x86"
 	"github.com/dap-numba/dap-numba/internal/expr/python"
 	"github.com/dap-numba/dap-numba/internal/expr/python/syntax"
 	"github.com/dap-numba/dap-numba/types"
@@ -18,37 +19,37 @@ type place struct {
 	isElement bool
 	cost
 	// reach emits what it takes to find the place. The operand may depend on the lane's integer register.
-	reach func(l lane, depth int) operand
+	reach func(l lane, depth int) x86.Operand
 }
 
-func (c *compiler) scratch(depth int) operand {
-	return c.Record.operand().plus(c.Scratch + 8*uint64(depth))
+func (c *compiler) scratch(depth int) x86.Operand {
+	return c.Record.operand().Plus(c.Scratch + 8*uint64(depth))
 }
 
 // requireState gives the record that a variable is in.
-func (c *compiler) requireState(v Variable, version Version, l lane, otherwise label) operand {
+func (c *compiler) requireState(v Variable, version Version, l lane, otherwise x86.Label) x86.Operand {
 	record := c.Record.operand()
 	if v.Pointer != 0 {
-		record = c.follow(record.plus(v.Pointer), l)
+		record = c.follow(record.Plus(v.Pointer), l)
 	}
-	matched := c.label()
+	matched := c.Label()
 	for i, state := range version.States {
-		if c.compareWith(record.plus(v.State), state); i < len(version.States)-1 {
-			c.jumpIf(equal, matched)
+		if c.CompareWith(record.Plus(v.State), state); i < len(version.States)-1 {
+			c.JumpIf(x86.Equal, matched)
 		} else {
-			c.jumpIf(notEqual, otherwise)
+			c.JumpIf(x86.NotEqual, otherwise)
 		}
 	}
-	c.place(matched)
+	c.Place(matched)
 	return record
 }
 
 // follow gives up on a pointer into the first pages, such as a field that is not yet set.
-func (c *compiler) follow(pointer operand, l lane) operand {
+func (c *compiler) follow(pointer x86.Operand, l lane) x86.Operand {
 	const lowest = 1 << 16
-	c.integer(load, l, pointer)
-	c.compareWith(direct(l.integer()), lowest)
-	c.jumpIf(less, c.trap)
+	c.integer(x86.Load, l, pointer)
+	c.CompareWith(x86.Direct(l.integer()), lowest)
+	c.JumpIf(x86.Less, c.trap)
 	return pointedTo(l)
 }
 
@@ -61,7 +62,7 @@ func (c *compiler) variable(name string, v Variable) *place {
 		c.undecided, i = name, len(v.Versions)-1
 	}
 	version := v.Versions[i]
-	return &place{typ: version.Type, reach: func(l lane, _ int) operand { return c.requireState(v, version, l, c.trap).plus(version.Offset) }}
+	return &place{typ: version.Type, reach: func(l lane, _ int) x86.Operand { return c.requireState(v, version, l, c.trap).Plus(version.Offset) }}
 }
 
 // locate gives nil for what is not a place, or cannot be compiled.
@@ -93,12 +94,12 @@ func (c *compiler) member(owner *place, find func(types.Type) (numba.Route, bool
 	if !ok || slices.Max(append(route.Pointers, route.Offset)) > math.MaxInt32/2 {
 		return nil
 	}
-	return &place{route.Type, route.InRecord || owner.isElement, owner.cost, func(l lane, depth int) operand {
+	return &place{route.Type, route.InRecord || owner.isElement, owner.cost, func(l lane, depth int) x86.Operand {
 		at := owner.reach(l, depth)
 		for _, offset := range route.Pointers {
-			at = c.follow(at.plus(offset), l)
+			at = c.follow(at.Plus(offset), l)
 		}
-		return at.plus(route.Offset)
+		return at.Plus(route.Offset)
 	}}
 }
 
@@ -112,10 +113,10 @@ func (c *compiler) array(node syntax.Node) (*place, numba.Header) {
 	if !ok {
 		return nil, header
 	}
-	return &place{cost: found.cost, reach: func(l lane, depth int) operand {
+	return &place{cost: found.cost, reach: func(l lane, depth int) x86.Operand {
 		at := found.reach(l, depth)
-		c.compareWith(at.plus(header.ItemSize), int32(header.Element.Size()))
-		c.jumpIf(notEqual, c.trap)
+		c.CompareWith(at.Plus(header.ItemSize), int32(header.Element.Size()))
+		c.JumpIf(x86.NotEqual, c.trap)
 		return at
 	}}, header
 }
@@ -142,23 +143,23 @@ func (c *compiler) element(node syntax.Subscript, later []syntax.Node) *place {
 		}
 		found.words = max(found.words, indexes[axis].words+2)
 	}
-	found.reach = func(_ lane, depth int) operand {
+	found.reach = func(_ lane, depth int) x86.Operand {
 		at := array.reach(second, depth)
-		isFixed := at.register == c.Record.operand().register
+		isFixed := at.Base() == c.Record.operand().Base()
 		if !isFixed {
-			c.integer(addressOf, second, at)
-			c.integer(store, second, c.scratch(depth))
+			c.integer(x86.AddressOf, second, at)
+			c.integer(x86.Store, second, c.scratch(depth))
 			at = pointedTo(second)
 		}
-		c.follow(at.plus(header.Data), first)
+		c.follow(at.Plus(header.Data), first)
 		for axis, index := range indexes {
-			c.integer(store, first, c.scratch(depth+1))
+			c.integer(x86.Store, first, c.scratch(depth+1))
 			if index.emit(first, depth+2); !isFixed {
-				c.integer(load, second, c.scratch(depth))
+				c.integer(x86.Load, second, c.scratch(depth))
 			}
-			c.wrapIndex(at.plus(header.Shape + 8*uint64(axis)))
-			c.integer(multiply, first, at.plus(header.Strides+8*uint64(axis)))
-			c.integer(add, first, c.scratch(depth+1))
+			c.wrapIndex(at.Plus(header.Shape + 8*uint64(axis)))
+			c.integer(x86.Multiply, first, at.Plus(header.Strides+8*uint64(axis)))
+			c.integer(x86.Add, first, c.scratch(depth+1))
 		}
 		return pointedTo(first)
 	}
@@ -166,13 +167,13 @@ func (c *compiler) element(node syntax.Subscript, later []syntax.Node) *place {
 }
 
 // wrapIndex counts a negative index in the first lane from the end, and checks its range.
-func (c *compiler) wrapIndex(length operand) {
-	inRange := c.label()
-	c.integer(compare, first, length)
-	c.jumpIf(below, inRange)
-	c.integer(add, first, length)
-	c.jumpIf(below.opposite(), c.trap) // only an index from -length to -1 carries
-	c.place(inRange)
+func (c *compiler) wrapIndex(length x86.Operand) {
+	inRange := c.Label()
+	c.integer(x86.Compare, first, length)
+	c.JumpIf(x86.Below, inRange)
+	c.integer(x86.Add, first, length)
+	c.JumpIf(x86.Below.Opposite(), c.trap) // only an index from -length to -1 carries
+	c.Place(inRange)
 }
 
 // read gives the number at a place.
@@ -187,17 +188,17 @@ func (c *compiler) read(p *place) *number {
 	return &number{dtype: dtype, isPythons: !p.isElement && python.IsPythons(dtype), cost: p.cost, emit: func(l lane, depth int) {
 		switch at := p.reach(l, depth); dtype {
 		case ndarray.Float64:
-			c.float(loadDouble, l, at)
+			c.float(x86.LoadDouble, l, at)
 		case ndarray.Float32:
-			c.float(clearFloat, l, direct(l.float()))
-			c.float(fromSingle, l, at)
+			c.float(x86.XorFloat, l, x86.Direct(l.float()))
+			c.float(x86.FromSingle, l, at)
 		case ndarray.Bool: // any bit of the mask makes 1
-			c.integer(loadNarrow(1, false), l, at)
-			c.integer(and, l, constant(mask))
-			c.integer(add, l, constant(0xff))
-			c.shiftRight(l, 8)
+			c.integer(x86.LoadNarrow(1, false), l, at)
+			c.integer(x86.And, l, x86.Constant(mask))
+			c.integer(x86.Add, l, x86.Constant(0xff))
+			c.Shift(x86.RightSigned, l.integer(), 8)
 		default:
-			if c.integer(loadNarrow(dtype.Size, dtype.Kind == types.KindSigned), l, at); dtype == ndarray.Uint64 {
+			if c.integer(x86.LoadNarrow(dtype.Size, dtype.Kind == types.KindSigned), l, at); dtype == ndarray.Uint64 {
 				c.requireFit(l, dtype)
 			}
 		}
@@ -212,7 +213,7 @@ func (c *compiler) length(node syntax.Node, axis int64) *number {
 	}
 	offset := header.Shape + 8*uint64((axis+int64(header.Rank))%int64(header.Rank))
 	return &number{dtype: ndarray.Int64, isPythons: true, cost: array.cost, emit: func(l lane, depth int) {
-		c.integer(load, l, array.reach(l, depth).plus(offset))
+		c.integer(x86.Load, l, array.reach(l, depth).Plus(offset))
 	}}
 }
 
