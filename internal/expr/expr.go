@@ -46,6 +46,9 @@ func Truth(value types.Value) (bool, error) {
 	if _, isSlice := value.(c.Slice); isSlice {
 		return false, errors.New("a condition must be a number, not a slice: add .any() or .all()")
 	}
+	if pointer, ok := value.(c.Pointing); ok {
+		return pointer.Pointer().Addr != 0, nil
+	}
 	if truth, isPythons, err := numba.Truth(value); isPythons {
 		return truth, err
 	}

@@ -79,5 +79,6 @@ func FuzzOpenCLC(f *testing.F) {
 	},
 		"v.xyz * (float3)(1, 2.5f, n) > 0", "p->at.s01 + a[1].hi", "n ? w << 2 : ~w % 3", "(uchar *)&p[1].id, 4", "a[1:3]", "convert_int4_sat_rte(v)",
 		"sizeof(float3) + get_global_id(0) || u", "dot(v, *a) - 'a' + 0x1p3",
+		"(a[::2].x * n > 0).any() ? fmin(a[:], v)[1] : 1", "vload2(1, (int *)p), rotate(w, INT_MAX)", "shuffle(v, as_uint4(v)) + rootn(v, n)",
 	)
 }

@@ -75,7 +75,9 @@ func (e *evaluator) logical(node Binary) (types.Value, error) {
 		if err != nil {
 			right = left
 		}
-		return e.apply(op, left, addressAsNumber(right))
+		if e.isUnevaluated || !hasSlice(right) { // only evaluating a slice tells its length
+			return e.apply(op, left, addressAsNumber(right))
+		}
 	}
 	right, err := e.operand(node.Right)
 	if err != nil {
