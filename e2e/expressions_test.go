@@ -5,8 +5,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -28,29 +31,65 @@ func TestKernelExpressions(t *testing.T) {
 // compareKernelExpressions holds our evaluator against what a compiled kernel computes.
 func compareKernelExpressions(t *testing.T, stack testenv.Stack) {
 	dir := t.TempDir()
-	e, err := openEditor(client.VSCode, dir, append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1"))
+	environment := append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1")
+	program := filepath.Join(library, "kernel_expressions.py")
+	argumentsFor := func(count int) []string {
+		args := []string{fmt.Sprint(*firstSeed), fmt.Sprint(count)}
+		if stack.Name == testenv.Intel.Name {
+			args = append(args, "half")
+		}
+		return args
+	}
+
+	// The answers come from a plain run, which the debugger cannot have changed.
+	plain := exec.CommandContext(t.Context(), stack.Python, append([]string{program}, argumentsFor(*expressionsPerType)...)...)
+	plain.Dir, plain.Env = dir, environment
+	if output, err := plain.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+
+	e, err := openEditor(client.VSCode, dir, environment)
 	check(t, err)
 	defer func() { check(t, e.close()) }()
-	args := []string{fmt.Sprint(*firstSeed), fmt.Sprint(*expressionsPerType)}
-	if stack.Name == testenv.Intel.Name {
-		args = append(args, "half")
-	}
-	check(t, e.Call("launch", map[string]any{"program": filepath.Join(library, "kernel_expressions.py"), "args": args, "python": stack.Python, "cwd": dir}, nil))
+	check(t, e.Call("launch", map[string]any{"program": program, "args": argumentsFor(0), "python": stack.Python, "cwd": dir}, nil))
 	_, err = e.SetFunctionBreakpoints([]dap.FunctionBreakpoint{{Name: "finished"}})
-	check(t, errors.Join(err, e.move("continue"), e.move("continue")))
+	check(t, errors.Join(err, e.move("continue")))
 	if e.frames == nil {
 		t.Fatal(e.transcript())
 	}
 	e.frame = e.sourceFrames()[1]
 
-	var expected []struct{ Text, Type, Value string }
+	var expected []expectedExpression
 	data, err := os.ReadFile(filepath.Join(dir, "expressions.json"))
 	check(t, errors.Join(err, json.Unmarshal(data, &expected)))
 	for _, want := range expected {
 		got, err := e.evaluate(want.Text, "clipboard")
-		if err != nil || got.Value != want.Value || strings.Replace(got.Type, "size_t", "ulong", 1) != want.Type {
+		if err != nil || !want.allows(got.Value) || strings.Replace(got.Type, "size_t", "ulong", 1) != want.Type {
 			t.Errorf("%s\ngot  %s %s %v\nwant %s %s", want.Text, got.Type, got.Value, err, want.Type, want.Value)
 		}
 	}
 	t.Logf("%d expressions", len(expected))
+}
+
+type expectedExpression struct {
+	Text, Type, Value string
+	// Tolerances has one for each lane, if the specification allows an error.
+	Tolerances []float64
+}
+
+func (want expectedExpression) allows(value string) bool {
+	lanesOf := func(text string) []string { return strings.Split(strings.Trim(text, "()"), ", ") }
+	got, wanted := lanesOf(value), lanesOf(want.Value)
+	if len(got) != len(want.Tolerances) {
+		return value == want.Value
+	}
+	for i, tolerance := range want.Tolerances {
+		x, err := strconv.ParseFloat(got[i], 64)
+		y, _ := strconv.ParseFloat(wanted[i], 64) // NumPy wrote it
+		isClose := err == nil && math.Abs(x-y) <= tolerance
+		if got[i] != wanted[i] && !isClose {
+			return false
+		}
+	}
+	return true
 }

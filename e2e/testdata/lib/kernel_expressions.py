@@ -1,6 +1,6 @@
 """Generates OpenCL C expressions, and has a kernel compute them: kernel_expressions.py SEED COUNT [half]
 
-It writes expressions.json, then launches the kernel again, for the debugger to stop in `finished`.
+It writes expressions.json. With a COUNT of 0 the kernel has only the variables, for the debugger to stop in `finished`.
 """
 
 import json
@@ -9,6 +9,8 @@ import sys
 
 import clhost
 import numpy as np
+from kernel_builtins import CONSTANTS, builtin_calls
+from kernel_slices import ARRAYS, slices
 from oracle import show
 from vector_cases import ELEMENTS, WIDTHS, cases
 
@@ -46,6 +48,17 @@ FIXED = [
     ("int", 1, "(bool)0.5 + (unsigned char)300"),
     ("float", 2, "i4.lo > 0 ? 1.5f : 2"),
     ("double", 1, "i4.w ? 1.5 : 2"),
+    ("float", 1, "(i4.w ? floats[1000000] : 1) / 2"),
+    ("long", 1, "i4.w ? 1L / i4.w : 3"),
+    ("int", 4, "i4.w && i4"),
+    ("int", 1, "(f4.x, i4.y)"),
+    ("float", 4, "(float4)((1, 2))"),
+    ("float", 4, "vload4(1, floats)"),
+    ("int", 3, "vload3(2, ints + 1)"),
+    ("uchar", 16, "vload16(1, bytes)"),
+    ("ulong", 1, "sizeof(float[3][2]) + sizeof floats[1000000]"),
+    ("float", 1, "fma(16777215.0f, 0x1.000002p-25f, 16777218.0f)"),
+    *CONSTANTS,
 ]
 
 
@@ -118,31 +131,43 @@ def expression(element, lanes, depth=2):
     return "(" + random.choice(list(forms(element, lanes, lambda *t: expression(*t, depth - 1))))() + ")"
 
 
+def expectation(element, lanes, text, stored, ulps=0, scale=0):
+    """A value may be off by some units in the last place of itself, or of a scale if that is larger."""
+    numbers = stored.view(ELEMENTS[element])[:lanes]
+    value = ", ".join(map(show, numbers))
+    row = {"text": text, "type": name(element, lanes), "value": f"({value})" if lanes > 1 else value}
+    if ulps:
+        sizes = np.maximum(np.abs(np.nan_to_num(numbers, posinf=0, neginf=0)), numbers.dtype.type(scale))
+        row["tolerances"] = [(ulps + 1) * float(np.spacing(size)) for size in sizes]  # one more for the shortest digits
+    return row
+
+
 def main():
-    types = [(element, lanes) for element in NAMES for lanes in (1, *WIDTHS)] * int(sys.argv[2])
-    tests = FIXED + [(*t, expression(*t)) for t in types]
+    count = int(sys.argv[2])
+    types = [(element, lanes) for element in NAMES for lanes in (1, *WIDTHS)] * count
+    exact = FIXED + [(*t, expression(*t)) for t in types]
+    tests = [(*test, 0, 0) for test in exact] + list(builtin_calls(count, variable)) if count else []
     variables = list(cases(NAMES))
     lines = [
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable" * ("half" in NAMES),
         "#pragma OPENCL FP_CONTRACT OFF",
         "void finished(void) {}",
-        "__kernel void compute(__global char *in, __global char *out) {",
+        "__kernel void compute(__global char *in, __global char *out,",
+        ", ".join(f"__global {element} *{array}" for array, (element, _) in ARRAYS.items()) + ") {",
         "float4 f4 = (float4)(1.5f, -2.5f, 3.0f, 0.0f); float3 f3 = (float3)(1, 2, 3); int4 i4 = (int4)(1, -2, 3, 0);",
         *(f"{t} v_{t} = *(__global {t} *)(in + {128 * i});" for i, (t, _, _) in enumerate(variables)),
-        *(f"*(__global {name(e, n)} *)(out + {128 * i}) = {text};" for i, (e, n, text) in enumerate(tests)),
+        *(f"*(__global {name(e, n)} *)(out + {128 * i}) = {text};" for i, (e, n, text, _, _) in enumerate(tests)),
         "finished();\n}",
     ]
     data = np.frombuffer(b"".join(stored.tobytes().ljust(128) for _, _, stored in variables), np.uint8).copy()
-    out = np.zeros((len(tests), 128), np.uint8)
+    out = np.zeros((len(tests) + 1, 128), np.uint8)
+    arguments = [data, out, *(array for _, array in ARRAYS.values())]
     kernel = clhost.build("\n".join(lines), "-w -cl-std=CL3.0").compute
-    clhost.run(kernel, (1,), (1,), data, out)
-    expected = []
-    for (element, lanes, text), stored in zip(tests, out):
-        value = ", ".join(map(show, stored.view(ELEMENTS[element])[:lanes]))
-        expected.append({"text": text, "type": name(element, lanes), "value": f"({value})" if lanes > 1 else value})
-    with open("expressions.json", "w") as file:
-        json.dump(expected, file)
-    clhost.run(kernel, (1,), (1,), data, out)
+    clhost.run(kernel, (1,), (1,), *arguments)
+    expected = [expectation(e, n, text, stored, *bounds) for (e, n, text, *bounds), stored in zip(tests, out)]
+    if expected:
+        with open("expressions.json", "w") as file:
+            json.dump(expected + list(slices()), file)
 
 
 main()

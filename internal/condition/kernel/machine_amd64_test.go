@@ -76,6 +76,7 @@ type machine struct {
 	variables map[string]Variable
 	extents   [][2]uint64
 	local     [3]uint64
+	filter    func(record, header, x, y, z uint64) bool
 	// tame keeps to values with which nothing unusual happens.
 	tame bool
 }
@@ -95,6 +96,9 @@ func newMachine(t testing.TB) *machine {
 		Rand: rand.New(rand.NewPCG(*seed, 0)), memory: memory, base: uint64(uintptr(unsafe.Pointer(&memory[0]))),
 		variables: map[string]Variable{"opaque": {}},
 	}
+	entry := unsafe.Pointer(&memory[codeAt])
+	closure := &entry
+	m.filter = *(*func(_, _, _, _, _ uint64) bool)(unsafe.Pointer(&closure))
 	copy(memory[codeAt:], enter)
 	copy(memory[codeAt+trapAt:], trap)
 	for i, name := range names() {
@@ -124,10 +128,7 @@ func (m *machine) compile(texts ...string) bool {
 }
 
 func (m *machine) traps() bool {
-	entry := unsafe.Pointer(&m.memory[codeAt])
-	closure := &entry
-	filter := *(*func(record, header, x, y, z uint64) bool)(unsafe.Pointer(&closure))
-	return filter(m.base+recordAt, m.base+headerAt, m.local[0], m.local[1], m.local[2])
+	return m.filter(m.base+recordAt, m.base+headerAt, m.local[0], m.local[1], m.local[2])
 }
 
 func (m *machine) put(offset, size, bits uint64) {

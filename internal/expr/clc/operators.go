@@ -23,7 +23,7 @@ func (e *evaluator) unary(node Unary) (types.Value, error) {
 		operand = addressAsNumber(operand)
 	case "~":
 		if slice, ok := operand.(c.Slice); ok && slice.Element.Name() == "bool" {
-			return nil, errors.New("~ would make every bool true: write !")
+			return nil, errors.New("~ would make every bool true: write ! instead")
 		}
 	}
 	return e.apply(operation{name: node.Operator, compute: func(n []vectors.Number) (vectors.Number, error) {
