@@ -101,7 +101,7 @@ func dtypeOf(scalar vectors.Scalar) types.DType {
 	return types.DType{Kind: types.KindUnsigned, Size: scalar.Size}
 }
 
-// oneByOne serves any operation, at some hundreds of nanoseconds an element.
+// oneByOne serves any operation, but is many times slower.
 func (w elementwise) oneByOne(element types.Type) (types.Strided, error) {
 	var sources []types.Strided
 	for _, view := range w.views {
