@@ -8,7 +8,7 @@ STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && expo
 NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
 EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
 
-.PHONY: build dist demo test test-editors test-vscode test-intel lint lint-editors bench differential numba-suite soak fuzz clean
+.PHONY: build dist demo test test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -35,6 +35,14 @@ test-vscode: dist
 # The kernel tests on Intel's runtime, the only one that compiles vectors of half.
 test-intel:
 	$(STACKS) && vendors=$$(scripts/setup intel) && OCL_ICD_VENDORS=$$vendors go test -count=1 -run TestIntel ./e2e -intel
+
+# The kernel scenarios on PoCL 3.1, 5.0, 6.0 and 7.1. ONLY picks some, as in ONLY=5.0/barriers.
+matrix:
+	$(STACKS) && scripts/setup matrix && go test -count=1 -timeout 1h -run 'TestMatrix/$(ONLY)' ./e2e -matrix
+
+# Real programs on those versions, against their plain runs. ONLY picks some, as in ONLY=6.0/sgemm.
+kernel-libraries:
+	$(STACKS) && scripts/setup matrix && go test -count=1 -v -timeout 3h -run 'TestKernelLibraries/$(ONLY)' ./e2e -libraries
 
 lint: lint-editors
 	tools=$$(scripts/setup lint) && "$$tools/golangci-lint" run && \
@@ -68,4 +76,4 @@ fuzz:
 	$(STACKS) && scripts/fuzz $(or $(TIME),5m)
 
 clean:
-	rm -rf bin dist .editors .env .intel .peers .tools vscode-ext/node_modules vscode-ext/out
+	rm -rf bin dist .editors .env .intel .matrix .peers .tools vscode-ext/node_modules vscode-ext/out

@@ -80,14 +80,29 @@ func eachClientOf(t *testing.T, stack testenv.Stack, folder string) {
 	}
 }
 
+func scenariosIn(t *testing.T, folder string) []string {
+	files, err := filepath.Glob(filepath.Join("testdata", folder, "*.txt"))
+	if len(files) == 0 {
+		t.Fatalf("%s has no scenarios: %v", folder, err)
+	}
+	return files
+}
+
 func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile client.Profile) {
+	runScenarioFiles(t, scenariosIn(t, folder), stack, profile)
+}
+
+func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile client.Profile) {
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", folder),
+		Files:               files,
 		Cmds:                scenarioCommands(),
 		RequireExplicitExec: true,
 		Condition: func(condition string) (bool, error) {
 			known := map[string]bool{"new": false, "old": false, "intel": false, "vscode": false, "neovim": false}
 			known[stack.Name], known[profile.ID] = true, true
+			for _, version := range testenv.Matrix {
+				known["pocl-"+version.PoCL] = version.PoCL == stack.PoCL
+			}
 			known["root"] = os.Geteuid() == 0
 			known["nobody"] = os.Geteuid() == nobody
 			known["cores"] = dumpsCoresHere()

@@ -16,16 +16,19 @@ import (
 type Stack struct {
 	Name              string
 	Python            string
+	PoCL              string // its version
 	hasNumba, hasPoCL func() error
 }
 
 // The supported stacks. `make test` sets them up and names them in the environment.
 var (
-	New = newStack("new", cmp.Or(os.Getenv("DAP_NUMBA_NEW_PYTHON"), filepath.Join(Root(), ".env", "bin", "python")))
-	Old = newStack("old", cmp.Or(os.Getenv("DAP_NUMBA_OLD_PYTHON"), "/usr/bin/python3"))
+	New = newStack("new", "7.1", cmp.Or(os.Getenv("DAP_NUMBA_NEW_PYTHON"), filepath.Join(Root(), ".env", "bin", "python")))
+	Old = newStack("old", "3.1", cmp.Or(os.Getenv("DAP_NUMBA_OLD_PYTHON"), "/usr/bin/python3"))
 	// Intel is the new stack's Python with Intel's runtime, which `make test-intel` selects.
 	Intel  = Stack{Name: "intel", Python: New.Python}
 	Stacks = []Stack{New, Old}
+	// Matrix has each version of PoCL. `make matrix` sets up the two in between, without Numba.
+	Matrix = []Stack{Old, onlyPoCL("5.0"), onlyPoCL("6.0"), New}
 )
 
 // Root is the checkout.
@@ -34,7 +37,12 @@ func Root() string {
 	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
 }
 
-func newStack(name, python string) Stack {
+func onlyPoCL(version string) Stack {
+	name := "pocl-" + version
+	return newStack(name, version, filepath.Join(Root(), ".matrix", name, "bin", "python"))
+}
+
+func newStack(name, pocl, python string) Stack {
 	probe := func(code string) func() error {
 		return sync.OnceValue(func() error {
 			if output, err := exec.Command(python, "-c", code).CombinedOutput(); err != nil {
@@ -43,7 +51,7 @@ func newStack(name, python string) Stack {
 			return nil
 		})
 	}
-	return Stack{name, python, probe("import numba"), probe("import pyopencl; assert 'PoCL' in pyopencl.get_platforms()[0].version")}
+	return Stack{name, python, pocl, probe("import numba"), probe("import pyopencl; assert 'PoCL' in pyopencl.get_platforms()[0].version")}
 }
 
 // Require ends a test whose stack is missing.

@@ -19,7 +19,7 @@ const (
 
 // devImage has the integers of dev_image_t, in the order of PoCL's pocl_image_types.h.
 type devImage struct {
-	width, height, depth, arraySize, rowPitch, slicePitch, mipLevels, samples, order, dataType, channels, size int32
+	width, height, depth, arraySize, rowPitch, slicePitch, _, _, order, dataType, channels, size int32
 }
 
 // stored lays out a variable, the header that it points to, and the pixels.

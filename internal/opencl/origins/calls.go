@@ -78,15 +78,16 @@ func (f *File) findCalls() (calls []call) {
 func endOfExpression(code string, from int, separators string) int {
 	depth := 0
 	for i := from; i < len(code); i++ {
-		switch c := code[i]; {
-		case c == '(' || c == '[' || c == '{':
+		c := code[i]
+		switch c {
+		case '(', '[', '{':
 			depth++
-		case c == ')' || c == ']' || c == '}':
+		case ')', ']', '}':
 			depth--
-		case c == '\\':
+		case '\\': // the line goes on
 			i++
 		}
-		if depth < 0 || depth == 0 && i < len(code) && strings.IndexByte(separators, code[i]) >= 0 && code[i-1] != '\\' {
+		if depth < 0 || depth == 0 && strings.IndexByte(separators, c) >= 0 {
 			return i
 		}
 	}

@@ -1,0 +1,35 @@
+package e2e
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/dap-numba/dap-numba/internal/client"
+	"github.com/dap-numba/dap-numba/internal/testenv"
+)
+
+var matrix = flag.Bool("matrix", false, "run the kernel scenarios on every version of PoCL")
+
+func eachPoCL(t *testing.T, test func(*testing.T, testenv.Stack)) {
+	for _, stack := range testenv.Matrix {
+		t.Run(stack.PoCL, func(t *testing.T) {
+			t.Parallel()
+			stack.RequirePoCL(t)
+			test(t, stack)
+		})
+	}
+}
+
+func TestMatrix(t *testing.T) {
+	if !*matrix {
+		t.Skip("`make matrix` runs this")
+	}
+	testenv.RequireProgram(t, "gcc")
+	eachPoCL(t, func(t *testing.T, stack testenv.Stack) {
+		profile := client.VSCode
+		if stack.Name == testenv.Old.Name {
+			profile = client.NvimDAP
+		}
+		runScenarioFiles(t, append(scenariosIn(t, "opencl"), "testdata/sessions/attach_kernel.txt"), stack, profile)
+	})
+}
