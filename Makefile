@@ -61,7 +61,7 @@ differential:
 	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestKernelExpressions' ./e2e \
 		-generated 60 -expressions 50 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestAgainstNumPy ./internal/expr/python -rounds 5000 -seed $(SEED) && \
-		go test -count=1 -v -timeout 2h -run TestNoStopIsEverSkipped ./internal/condition -conditions 20000 -seed $(SEED)
+		go test -count=1 -v -timeout 2h -run TestNoStopIsEverSkipped ./internal/expr/condition -conditions 20000 -seed $(SEED)
 
 # Numba's own tests as user code. PYTHON picks the stack, and MODULES some of the tests.
 numba-suite: build

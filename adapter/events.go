@@ -8,7 +8,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/engine"
-	"github.com/dap-numba/dap-numba/internal/numba"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba"
 )
 
 // listener turns what the engine reports into events.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/debugpy"
 	"github.com/dap-numba/dap-numba/internal/engine"
-	"github.com/dap-numba/dap-numba/internal/numba"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba"
 )
 
 // interpreter is the half of a session that debugpy serves. While that has the program stopped, the

@@ -10,9 +10,9 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/debugpy"
 	"github.com/dap-numba/dap-numba/internal/engine"
-	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/numba"
-	"github.com/dap-numba/dap-numba/internal/opencl"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // interpretedBreakpoints is debugpy's share. Only one that the interpreter may run starts it; but once
@@ -38,12 +38,12 @@ func (s *session) interpretedLine(b *engine.Breakpoint) (line int, needed bool) 
 	if b.Source == "" && !s.plan.IsPython {
 		return 1, false
 	}
-	text, _ := launch.ReadText(path) // the engine says why not
+	text, _ := source.ReadText(path) // the engine says why not
 	if b.Source == "" {
 		return 1, s.python.DefinesInterpreted(text, bareName(b.Function))
 	}
 	line, needed = numba.FirstStatement(text, b.Line), !s.python.IsCompiledOnly(text, b.Line)
-	statement, _ := launch.LineOf(text, line)
+	statement, _ := source.LineOf(text, line)
 	statement = strings.TrimSpace(statement)
 	// debugpy would stop where a compiled function is defined, or move up out of a string.
 	if !needed && (strings.HasPrefix(statement, "def ") || strings.HasPrefix(statement, "@")) || opencl.InKernelLiteral(path, b.Line) {

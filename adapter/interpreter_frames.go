@@ -9,10 +9,10 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 	"github.com/dap-numba/dap-numba/internal/debugpy"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/expr"
-	"github.com/dap-numba/dap-numba/internal/procfs"
 	"github.com/dap-numba/dap-numba/types"
 )
 

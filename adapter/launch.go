@@ -12,9 +12,9 @@ import (
 	"github.com/dap-numba/dap-numba/internal/backend/untraced"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/native"
-	"github.com/dap-numba/dap-numba/internal/numba"
-	"github.com/dap-numba/dap-numba/internal/opencl"
+	"github.com/dap-numba/dap-numba/internal/runtime/native"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl"
 )
 
 // start is a launch or an attach. The program runs once the client has configured the session too.

@@ -10,10 +10,11 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/children"
 	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/peer"
-	"github.com/dap-numba/dap-numba/internal/terminal"
+	"github.com/dap-numba/dap-numba/internal/launch/children"
+	"github.com/dap-numba/dap-numba/internal/launch/peer"
+	"github.com/dap-numba/dap-numba/internal/launch/terminal"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // reply is the client's response to a request of ours.
@@ -100,7 +101,7 @@ func (s *session) adopt(child children.Child) {
 	configuration := map[string]any{
 		"type": cmp.Or(parent.Type, "dap-numba"), "request": "attach", "name": fmt.Sprint("Process ", child.PID), "processId": child.PID,
 		"justMyCode": s.plan.JustMyCode, "interpreted": s.plan.Interpreted, "debugpyPath": s.plan.DebugpyPath,
-		"pathMappings": append([]launch.PathMapping{}, s.plan.PathMappings...),
+		"pathMappings": append([]source.PathMapping{}, s.plan.PathMappings...),
 	}
 	err := s.ask("startDebugging", dap.StartDebuggingRequestArguments{Request: "attach", Configuration: configuration}, func(ctx context.Context) error {
 		select {

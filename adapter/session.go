@@ -12,12 +12,12 @@ import (
 	"io"
 	"os"
 
-	"github.com/dap-numba/dap-numba/internal/children"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/numba"
-	"github.com/dap-numba/dap-numba/internal/terminal"
+	"github.com/dap-numba/dap-numba/internal/launch/children"
+	"github.com/dap-numba/dap-numba/internal/launch/terminal"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba"
 )
 
 // Options adjust a session.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 func sourceFamily() family {
@@ -30,6 +30,6 @@ func (s *session) source(arguments dap.SourceArguments) (any, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no source %d", reference)
 	}
-	text, err := launch.ReadText(file)
+	text, err := source.ReadText(file)
 	return dap.SourceResponseBody{Content: text}, err
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/client"
+	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 

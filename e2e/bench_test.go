@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
-	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 type (
@@ -89,7 +89,7 @@ func (s *scenario) lineOf(file, marker string) (int, error) {
 	if number, err := strconv.Atoi(marker); err == nil {
 		return number, nil
 	}
-	text, err := launch.ReadText(file)
+	text, err := source.ReadText(file)
 	pattern := regexp.MustCompile(regexp.QuoteMeta(marker) + `(\s|$)`)
 	if i := slices.IndexFunc(strings.Split(text, "\n"), pattern.MatchString); i >= 0 {
 		return i + 1, nil

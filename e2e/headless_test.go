@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // hostProgram is a Python program with kernels, to be run with and without the debugger.
@@ -87,7 +87,7 @@ func (p hostProgram) debugged(flags ...string) (outcome, error) {
 
 // markedLine gives FILE:LINE for a marker such as @here.
 func markedLine(t testing.TB, file, marker string) string {
-	text, err := launch.ReadText(file)
+	text, err := source.ReadText(file)
 	before, _, found := strings.Cut(text, marker+"\n")
 	if !found {
 		t.Fatalf("%s has no %s: %v", file, marker, err)

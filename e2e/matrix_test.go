@@ -4,7 +4,7 @@ import (
 	"flag"
 	"testing"
 
-	"github.com/dap-numba/dap-numba/internal/client"
+	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/client"
+	"github.com/dap-numba/dap-numba/internal/cli/client"
 )
 
 func (s *scenario) environment() (environment []string) {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/client"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 

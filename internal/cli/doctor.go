@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dap-numba/dap-numba/internal/doctor"
+	"github.com/dap-numba/dap-numba/internal/cli/doctor"
 )
 
 func doctorCommand() *cobra.Command {

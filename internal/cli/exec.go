@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/native"
-	"github.com/dap-numba/dap-numba/internal/numba"
-	"github.com/dap-numba/dap-numba/internal/opencl"
-	"github.com/dap-numba/dap-numba/internal/terminal"
+	"github.com/dap-numba/dap-numba/internal/launch/terminal"
+	"github.com/dap-numba/dap-numba/internal/runtime/native"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl"
 )
 
 type execFlags struct {

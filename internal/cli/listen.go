@@ -14,7 +14,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/dap-numba/dap-numba/internal/peer"
+	"github.com/dap-numba/dap-numba/internal/launch/peer"
 )
 
 // listen gives each connection an adapter process, since one can debug only one program.

@@ -13,9 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dap-numba/dap-numba/internal/client"
-	"github.com/dap-numba/dap-numba/internal/headless"
+	"github.com/dap-numba/dap-numba/internal/cli/client"
+	"github.com/dap-numba/dap-numba/internal/cli/headless"
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 type runFlags struct {
@@ -92,7 +93,7 @@ func (f *runFlags) complete(args []string) error {
 		if !ok {
 			return fmt.Errorf("--path-mapping needs LOCAL=REMOTE, not %q", mapping)
 		}
-		keys.PathMappings = append(keys.PathMappings, launch.PathMapping{LocalRoot: local, RemoteRoot: remote})
+		keys.PathMappings = append(keys.PathMappings, source.PathMapping{LocalRoot: local, RemoteRoot: remote})
 	}
 	return nil
 }

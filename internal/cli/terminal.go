@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dap-numba/dap-numba/internal/terminal"
+	"github.com/dap-numba/dap-numba/internal/launch/terminal"
 )
 
 // terminalCommand is what the adapter has an editor run in its terminal.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
@@ -164,7 +164,7 @@ func (e *Engine) refusal(b *Breakpoint) string {
 	case b.realPath == "":
 		return fmt.Sprintf("The file %s does not exist.", e.plan.Paths.ToDebuggee(b.Source))
 	}
-	text, err := launch.ReadText(b.realPath)
+	text, err := source.ReadText(b.realPath)
 	if err != nil {
 		return fmt.Sprintf("The file cannot be read: %v.", err)
 	}

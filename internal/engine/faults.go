@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -107,8 +107,8 @@ func neighbour(addr uint64, user Frame) string {
 	if user.Scopes == nil || addr < pageSize {
 		return ""
 	}
-	text, _ := launch.ReadText(user.File) // without it, no array is named on the line
-	line, _ := launch.LineOf(text, user.Line)
+	text, _ := source.ReadText(user.File) // without it, no array is named on the line
+	line, _ := source.LineOf(text, user.Line)
 	nearest, best := "", uint64(near)
 	var named []string
 	for _, variable := range user.Variables() {

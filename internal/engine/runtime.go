@@ -12,7 +12,7 @@ import (
 
 // Runtime is a source of debuggable code, such as Numba or an OpenCL implementation.
 //
-// Source files are given to a runtime by their real paths (launch.Paths.Real).
+// Source files are given to a runtime by their real paths (source.Paths.Real).
 type Runtime interface {
 	// Prepare adjusts the launch. It is called first.
 	Prepare(plan *launch.Plan) error

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // The values of Arguments.Parallel and Arguments.DebugBuild.
@@ -29,26 +31,26 @@ const (
 
 // Arguments are the keys of a launch or attach request.
 type Arguments struct {
-	Program      string             `json:"program,omitempty"`
-	Module       string             `json:"module,omitempty"`
-	Python       Words              `json:"python,omitempty"`
-	Args         []string           `json:"args,omitempty"`
-	Cwd          string             `json:"cwd,omitempty"`
-	Env          map[string]*string `json:"env,omitempty"` // null removes a variable
-	EnvFile      string             `json:"envFile,omitempty"`
-	StopOnEntry  bool               `json:"stopOnEntry"`
-	NoDebug      bool               `json:"noDebug"`
-	Console      string             `json:"console,omitempty"`
-	JustMyCode   bool               `json:"justMyCode"`
-	BoundsCheck  bool               `json:"boundsCheck"`
-	Parallel     string             `json:"parallel"`
-	DebugBuild   string             `json:"debugBuild"`
-	PathMappings []PathMapping      `json:"pathMappings,omitempty"`
-	Interpreted  bool               `json:"interpreted"`
-	DebugpyPath  string             `json:"debugpyPath,omitempty"`
-	SubProcess   bool               `json:"subProcess"`
-	ProcessID    ProcessID          `json:"processId,omitempty"`
-	CoreFile     string             `json:"coreFile,omitempty"`
+	Program      string               `json:"program,omitempty"`
+	Module       string               `json:"module,omitempty"`
+	Python       Words                `json:"python,omitempty"`
+	Args         []string             `json:"args,omitempty"`
+	Cwd          string               `json:"cwd,omitempty"`
+	Env          map[string]*string   `json:"env,omitempty"` // null removes a variable
+	EnvFile      string               `json:"envFile,omitempty"`
+	StopOnEntry  bool                 `json:"stopOnEntry"`
+	NoDebug      bool                 `json:"noDebug"`
+	Console      string               `json:"console,omitempty"`
+	JustMyCode   bool                 `json:"justMyCode"`
+	BoundsCheck  bool                 `json:"boundsCheck"`
+	Parallel     string               `json:"parallel"`
+	DebugBuild   string               `json:"debugBuild"`
+	PathMappings []source.PathMapping `json:"pathMappings,omitempty"`
+	Interpreted  bool                 `json:"interpreted"`
+	DebugpyPath  string               `json:"debugpyPath,omitempty"`
+	SubProcess   bool                 `json:"subProcess"`
+	ProcessID    ProcessID            `json:"processId,omitempty"`
+	CoreFile     string               `json:"coreFile,omitempty"`
 }
 
 // Defaults gives the arguments of a request with no keys.
@@ -152,7 +154,7 @@ func describe(field any) string {
 		return "an array of strings"
 	case *map[string]*string:
 		return "an object whose values are strings"
-	case *[]PathMapping:
+	case *[]source.PathMapping:
 		return "an array of objects with a localRoot and a remoteRoot"
 	}
 	return "a string"

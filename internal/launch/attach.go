@@ -6,12 +6,13 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // NewAttachPlan describes a process that runs already, or has dumped core.
 func NewAttachPlan(arguments Arguments) (*Plan, error) {
-	plan := &Plan{Arguments: arguments, Paths: NewPaths(arguments.PathMappings), Environment: Environment{}}
+	plan := &Plan{Arguments: arguments, Paths: source.NewPaths(arguments.PathMappings), Environment: Environment{}}
 	plan.NoDebug, plan.Parallel, plan.Dir = false, Threads, plan.Paths.ToDebuggee(plan.Cwd)
 	if pid := int(plan.ProcessID); pid != 0 {
 		// If these cannot be read, the attach will say why.

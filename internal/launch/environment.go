@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/joho/godotenv"
+
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // Environment is a set of environment variables.
@@ -21,7 +23,7 @@ func environmentFor(arguments Arguments, dir string, inherited []string) (Enviro
 	}
 	if arguments.EnvFile != "" {
 		path := within(dir, arguments.EnvFile)
-		text, err := ReadText(path)
+		text, err := source.ReadText(path)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read envFile: %w", err)
 		}

@@ -12,13 +12,14 @@ import (
 	"syscall"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // Plan is a checked launch. Runtimes may add to its environment before the process starts.
 type Plan struct {
 	Arguments
 	Environment Environment
-	Paths       *Paths
+	Paths       *source.Paths
 	// Dir is the program's working directory.
 	Dir string
 	// ProgramPath is the script or the executable; empty for a module.
@@ -41,7 +42,7 @@ func NewPlan(arguments Arguments) (*Plan, error) { return NewPlanIn(arguments, o
 
 // NewPlanIn is NewPlan, with other environment variables to inherit than our own.
 func NewPlanIn(arguments Arguments, inherited []string) (*Plan, error) {
-	plan := &Plan{Arguments: arguments, Paths: NewPaths(arguments.PathMappings)}
+	plan := &Plan{Arguments: arguments, Paths: source.NewPaths(arguments.PathMappings)}
 	if err := plan.locate(); err != nil {
 		return nil, err
 	}

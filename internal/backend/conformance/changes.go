@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 	"github.com/dap-numba/dap-numba/types"
 )
 

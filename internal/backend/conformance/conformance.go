@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // Run runs the whole suite, one process at a time. It needs a C compiler.

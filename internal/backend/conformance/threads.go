@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // finishCounting runs to the end and checks that each call of hit was reported exactly once.

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 type process struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/go-delve/delve/pkg/proc/native"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // Attach takes control of a running process, and leaves it stopped.

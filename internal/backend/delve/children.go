@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // A child process would inherit our traps and die of the first that it meets, and Delve does not

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // arena is the unused part of some memory that holds added code.

@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // stepExec takes a thread through an exec. If it succeeds, every trap is gone with the old image.

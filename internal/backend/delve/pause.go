@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-delve/delve/pkg/proc"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // pause decides when Delve may be asked to stop the process. It does so with a SIGTRAP, which a

@@ -17,7 +17,7 @@ import (
 	"github.com/go-delve/delve/pkg/proc"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 type process struct {

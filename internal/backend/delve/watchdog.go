@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // If the last running thread exits while Delve is stopping the process, Delve waits for it for

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/procfs"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // Refusal is the answer to whatever needs a debugger.

@@ -1,0 +1,142 @@
+package numba
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/dap-numba/dap-numba/internal/launch"
+)
+
+//go:embed agent/*.py agent/_dap_numba/*.py
+var agentFiles embed.FS
+
+// agent is our end of the channel that agent/_dap_numba/channel.py describes.
+type agent struct {
+	dir      string
+	pid      int // 0 until the process exists
+	settings settings
+	read     int64 // how much of the events file has been taken
+	started  bool
+	// inviteDebugpy is nil if debugpy is not to be started.
+	inviteDebugpy func() error
+}
+
+type settings struct {
+	JustMyCode      bool             `json:"just_my_code"`
+	BoundsCheck     bool             `json:"bounds_check"`
+	Serial          bool             `json:"serial"`
+	BreakpointFiles []string         `json:"breakpoint_files,omitempty"`
+	Debugpy         *debugpySettings `json:"debugpy,omitempty"`
+}
+
+// event is a line of the events file. Each kind sets only some fields.
+type event struct {
+	Notice string `json:"notice"`
+
+	Hooked      bool          `json:"hooked"`
+	JITDisabled bool          `json:"jit_disabled"`
+	Python      *pythonLayout `json:"python"`
+	Reentry     *reentry      `json:"reentry"`
+	Unsupported string        `json:"unsupported"`
+
+	// Trouble says why the function at Source has no code to stop in.
+	Source  pythonFunction `json:"source"`
+	Trouble string         `json:"trouble"`
+}
+
+// installAgent writes the agent out, and has Python find it first.
+func installAgent(plan *launch.Plan) (*agent, error) {
+	a := &agent{
+		dir:      agentDir(plan),
+		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel != launch.Threads},
+	}
+	files, err := fs.Sub(agentFiles, "agent")
+	if err == nil {
+		err = os.CopyFS(a.dir, files)
+	}
+	if err == nil && plan.Unattended {
+		err = a.write("unattended", nil)
+	}
+	if err == nil && plan.SubProcess {
+		err = a.write("children", nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	path := a.dir
+	if own, ok := plan.Environment["PYTHONPATH"]; ok {
+		path += string(os.PathListSeparator) + own
+	}
+	plan.Environment["PYTHONPATH"] = path
+	return a, a.writeSettings()
+}
+
+func agentDir(plan *launch.Plan) string { return filepath.Join(plan.TempDir, "agent") }
+
+// findAgent gives nil unless the process was started with one. Its settings stay as they were.
+func findAgent(plan *launch.Plan) *agent {
+	a := &agent{dir: agentDir(plan), pid: int(plan.ProcessID)}
+	data, err := os.ReadFile(filepath.Join(a.dir, "settings"))
+	if err != nil || json.Unmarshal(data, &a.settings) != nil {
+		return nil
+	}
+	return a
+}
+
+// own names a file that is about this process alone.
+func (a *agent) own(name string) string { return fmt.Sprint(name, ".", a.pid) }
+
+func (a *agent) writeSettings() error {
+	data, err := json.Marshal(a.settings)
+	if err != nil {
+		return err
+	}
+	if a.pid == 0 {
+		return a.write("settings", data)
+	}
+	return a.write(a.own("settings"), data)
+}
+
+// write replaces a file in one step, since the agent may be reading it. The folder is private, but
+// may be another user's, if root has attached.
+func (a *agent) write(name string, data []byte) error {
+	dir, err := os.OpenRoot(a.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }()
+	draft := fmt.Sprint(name, ".new", os.Getpid())
+	if err := dir.WriteFile(draft, data, 0o644); err != nil {
+		return err
+	}
+	if err := dir.Chmod(draft, 0o644); err != nil { // whatever our umask
+		return err
+	}
+	return dir.Rename(draft, name)
+}
+
+// newEvents gives the whole lines that the agent has written since the last call.
+func (a *agent) newEvents() (events []event) {
+	file, err := os.Open(filepath.Join(a.dir, a.own("events")))
+	if err != nil { // it has not started
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	a.started = true
+	const most = 16 << 20
+	data, _ := io.ReadAll(io.NewSectionReader(file, a.read, most)) // the rest is read next time
+	for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) {
+		a.read += int64(len(line))
+		var next event
+		if json.Unmarshal(line, &next) == nil {
+			events = append(events, next)
+		}
+	}
+	return events
+}

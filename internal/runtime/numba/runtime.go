@@ -1,0 +1,109 @@
+// Package numba debugs the code that Numba compiles.
+//
+// Numba's own debug information is wrong too often to build on. So an agent, in the folder of that
+// name, hooks the compiler inside the debuggee. Each function that it builds has a marker, a NOP, at
+// each of CPython's line events, and keeps a record on its stack of the current line and of every
+// local. This package finds the markers and reads the records.
+package numba
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/runtime/native"
+	"github.com/dap-numba/dap-numba/internal/symbols"
+)
+
+// Runtime implements engine.Runtime and engine.Interpreter.
+type Runtime struct {
+	native  *native.Runtime
+	notices []string
+	plan    *launch.Plan
+	agent   *agent // nil unless the program is Python
+
+	// What the agent has reported.
+	hooked      bool
+	jitDisabled bool
+	unsupported string
+	python      *pythonLayout
+	reentry     *reentry
+	troubles    []event
+
+	// A function is linked again into each of its callers' objects, with the same description.
+	records map[string]*record
+}
+
+// NewRuntime reads the code that the agent did not build through the runtime for C.
+func NewRuntime(c *native.Runtime) *Runtime { return &Runtime{native: c} }
+
+// Prepare implements engine.Runtime.
+func (r *Runtime) Prepare(plan *launch.Plan) (err error) {
+	r.plan, r.records = plan, map[string]*record{}
+	if plan.IsAttach() {
+		r.agent = findAgent(plan)
+	} else if plan.IsPython || strings.HasPrefix(filepath.Base(plan.ProgramPath), "python") {
+		r.agent, err = installAgent(plan)
+	}
+	return err
+}
+
+// Begin names the process, before any of it runs under our control.
+func (r *Runtime) Begin(pid int) {
+	if r.agent != nil {
+		r.agent.pid = pid
+	}
+}
+
+// Expect implements engine.Runtime.
+func (r *Runtime) Expect(files []string) error {
+	if r.agent == nil {
+		return nil
+	}
+	r.agent.settings.BreakpointFiles = files
+	return r.agent.writeSettings()
+}
+
+// Claim implements engine.Runtime.
+func (r *Runtime) Claim(module *symbols.Module) engine.Code {
+	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil {
+		r.notices = append(r.notices, stockNotice)
+	}
+	if module.Path != "" || module.Debug() == nil {
+		return nil
+	}
+	c := &code{paths: r.plan.Paths}
+	for _, unit := range module.Debug().Units {
+		for _, candidate := range unit.Functions() {
+			if f := r.recognise(module, candidate); f != nil {
+				c.functions = append(c.functions, f)
+			}
+		}
+	}
+	if c.functions == nil {
+		return r.stockCode(module)
+	}
+	return c
+}
+
+// Notices implements engine.Runtime.
+func (r *Runtime) Notices() (notices []string) {
+	if notices, r.notices = r.notices, nil; r.agent == nil {
+		return notices
+	}
+	for _, news := range r.agent.newEvents() {
+		switch {
+		case news.Notice != "":
+			notices = append(notices, news.Notice)
+		case news.Trouble != "":
+			r.troubles = append(r.troubles, news)
+		case news.Unsupported != "":
+			r.unsupported = news.Unsupported + ", so Numba code has no variables, and breakpoints only if it is compiled with debug=True."
+			notices = append(notices, r.unsupported)
+		case news.Hooked:
+			r.hooked, r.jitDisabled, r.python, r.reentry = true, news.JITDisabled, news.Python, news.Reentry
+		}
+	}
+	return notices
+}

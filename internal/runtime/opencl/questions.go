@@ -1,0 +1,97 @@
+package opencl
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
+)
+
+// Observe implements engine.Watcher. It hears the layer's questions.
+func (r *Runtime) Observe(hit backend.Hit) bool {
+	if r.layer == nil || hit.Addr != r.ask {
+		return false
+	}
+	registers, err := r.process.Registers(hit.Thread)
+	if err != nil {
+		return false
+	}
+	arguments := registers.Arguments()
+	kernel := r.layer.Kernel(arguments[0])
+	switch layer.Question(arguments[1]) {
+	case layer.WasEnqueuedOnCPU:
+		r.history.usedCPU = true
+		r.history.usedBinary = r.history.usedBinary || !kernel.Program.IsFromSource()
+	case layer.WasEnqueuedElsewhere:
+		r.history.usedOtherDevice = true
+	case layer.IsAboutToRun:
+		r.history.hasCode = true
+		data, addr, err := r.layer.Answer(r.answerFor(kernel))
+		if err == nil {
+			err = r.process.WriteMemory(data, addr)
+		}
+		r.cannotStop(kernel, err)
+	case layer.FailedToLoad:
+		r.cannotStop(kernel, errors.New("its debug build cannot be loaded: "+r.layer.Text(arguments[2])))
+	}
+	return false
+}
+
+// answerFor chooses how a kernel is to run, and makes its debug build if that is wanted.
+func (r *Runtime) answerFor(kernel layer.Kernel) layer.Answer {
+	isLookedAt := r.plan.DebugBuild == launch.Always || r.interest.All || r.running[kernel]
+	if !isLookedAt && !r.mayHoldBreakpoint(kernel) {
+		return layer.Answer{}
+	}
+	build, err := r.builds.planFor(kernel)
+	holdsBreakpoint := build != nil && build.holdsAny(r.interest)
+	if build != nil && !isLookedAt && !holdsBreakpoint {
+		return layer.Answer{}
+	}
+	if err == nil {
+		err = build.compile()
+	}
+	if err != nil {
+		r.cannotStop(kernel, err)
+		return layer.Answer{}
+	}
+	if holdsBreakpoint && r.plan.Parallel != launch.Threads {
+		return build.answer(layer.DebugInOrder)
+	}
+	return build.answer(layer.Debug)
+}
+
+// mayHoldBreakpoint spares compiling a program that certainly has none.
+func (r *Runtime) mayHoldBreakpoint(kernel layer.Kernel) bool {
+	if slices.Contains(r.interest.Functions, kernel.Name) {
+		return true
+	}
+	return slices.ContainsFunc(kernel.Program.Sources(), func(text string) bool {
+		namesFunction := slices.ContainsFunc(r.interest.Functions, func(name string) bool {
+			return strings.Contains(text, name) || strings.Contains(text, "include")
+		})
+		return namesFunction || slices.ContainsFunc(r.interest.Lines, func(line engine.Site) bool { return r.mayHaveLine(text, line) })
+	})
+}
+
+var hostExtensions = []string{".py", ".c", ".cc", ".cpp"}
+
+func (r *Runtime) mayHaveLine(text string, line engine.Site) bool {
+	mayBeIncluded := !slices.Contains(hostExtensions, filepath.Ext(line.File)) || strings.Contains(text, filepath.Base(line.File))
+	if mayBeIncluded && strings.Contains(text, "include") {
+		return true
+	}
+	return len(r.builds.sourceOf(text).linesFor(line.File, line.Line)) > 0
+}
+
+func (r *Runtime) cannotStop(kernel layer.Kernel, why error) {
+	if why != nil {
+		r.noticef("The kernel %s runs as usual, but cannot be stopped: %v.", kernel.Name, why)
+		r.history.failures = append(r.history.failures, failure{kernel, why})
+	}
+}
