@@ -29,9 +29,7 @@ type debugBuild struct {
 	byTrap map[uint64]*debugbuild.Site
 }
 
-var (
-	_ engine.Code = (*debugBuild)(nil)
-)
+var _ engine.Code = (*debugBuild)(nil)
 
 func (b *debugBuild) compile() error {
 	if b.library != nil || b.err != nil {
