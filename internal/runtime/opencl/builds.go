@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,6 +22,7 @@ import (
 type builds struct {
 	*Runtime
 	dir      func() (string, error)
+	compiler func() (*debugbuild.Compiler, error)
 	copies   map[string]*programSource // by text
 	programs map[string]*parsedProgram // by recipe
 	compiled []*debugBuild
@@ -29,17 +31,20 @@ type builds struct {
 type parsedProgram struct {
 	*debugbuild.Program
 	err      error
+	built    *layer.Program
+	compiler *debugbuild.Compiler
 	madeAt   time.Time
 	sources  []*programSource
 	includes map[string]time.Time // when each had last changed
 	kernels  map[string]*debugBuild
+	helpers  map[string]*callableHelper
 }
 
 func newBuilds(r *Runtime) *builds {
-	return &builds{
-		Runtime: r, copies: map[string]*programSource{}, programs: map[string]*parsedProgram{},
-		dir: sync.OnceValues(func() (string, error) { return os.MkdirTemp(r.plan.Paths.Real(r.plan.TempDir), "kernels") }),
-	}
+	b := &builds{Runtime: r, copies: map[string]*programSource{}, programs: map[string]*parsedProgram{}}
+	b.dir = sync.OnceValues(func() (string, error) { return os.MkdirTemp(r.plan.Paths.Real(r.plan.TempDir), "kernels") })
+	b.compiler = sync.OnceValues(b.newCompiler)
+	return b
 }
 
 // sourceOf keeps a copy of a text, for the debug information to name and an editor to show.
@@ -58,8 +63,8 @@ func (b *builds) sourceOf(text string) *programSource {
 	return b.copies[text]
 }
 
-// compiler runs a library that the program names, so the program must be a live one of our own.
-func (b *builds) compiler() (*debugbuild.Compiler, error) {
+// newCompiler runs a library that the program names, so the program must be a live one of our own.
+func (b *builds) newCompiler() (*debugbuild.Compiler, error) {
 	if b.plan.CoreFile != "" {
 		return nil, errors.New("a core file cannot be run")
 	}
@@ -107,19 +112,32 @@ func (p *parsedProgram) checkIncludes(program *layer.Program) error {
 	return nil
 }
 
+// checkIncludesNow is for compiling the program once more.
+func (p *parsedProgram) checkIncludesNow() error {
+	for _, file := range slices.Sorted(maps.Keys(p.includes)) {
+		if !changeTime(file).Equal(p.includes[file]) {
+			return fmt.Errorf("%s has changed since the program built it", file)
+		}
+	}
+	return nil
+}
+
 func (b *builds) parse(program *layer.Program) *parsedProgram {
 	recipe := recipeOf(program)
 	if known := b.programs[recipe]; known != nil && !known.isOutdatedFor(program) {
 		return known
 	}
-	parsed := &parsedProgram{madeAt: time.Now(), includes: map[string]time.Time{}, kernels: map[string]*debugBuild{}}
+	parsed := &parsedProgram{
+		built: program, madeAt: time.Now(),
+		includes: map[string]time.Time{}, kernels: map[string]*debugBuild{}, helpers: map[string]*callableHelper{},
+	}
 	b.programs[recipe] = parsed
 	for _, text := range program.Sources() {
 		parsed.sources = append(parsed.sources, b.sourceOf(text))
 	}
-	compiler, err := b.compiler()
-	if parsed.err = err; err == nil {
-		parsed.Program, parsed.err = compiler.Front(program, func(text string) string { return b.sourceOf(text).path })
+	parsed.compiler, parsed.err = b.compiler()
+	if parsed.err == nil {
+		parsed.Program, parsed.err = parsed.compiler.Front(context.Background(), program, func(text string) string { return b.sourceOf(text).path })
 	}
 	if parsed.err != nil {
 		return parsed
@@ -144,7 +162,7 @@ func (b *builds) planFor(kernel layer.Kernel) (*debugBuild, error) {
 		if planned == nil {
 			return nil, err
 		}
-		parsed.kernels[kernel.Name] = &debugBuild{Kernel: planned, builds: b, program: kernel.Program, sources: parsed.sources, err: err}
+		parsed.kernels[kernel.Name] = &debugBuild{Kernel: planned, builds: b, parsed: parsed, err: err}
 	}
 	build := parsed.kernels[kernel.Name]
 	return build, cmp.Or(build.err, parsed.checkIncludes(kernel.Program))

@@ -20,7 +20,7 @@ func (b *debugBuild) Guard(trap uint64, conditions []string) (engine.Guard, bool
 	}
 	filter, ok := kernel.Compile(kernel.Site{
 		Trap:    trap,
-		Program: programNames{Names: b.NamesAt(site)},
+		Program: b.namesAt(site),
 		Lookup: func(name string) (kernel.Variable, bool) {
 			variable, ok := visible[name]
 			return variable, ok

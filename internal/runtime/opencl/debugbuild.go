@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -15,10 +16,9 @@ import (
 // debugBuild is a kernel's debug build, from its plan until it is loaded as a module's code.
 type debugBuild struct {
 	*debugbuild.Kernel
-	builds  *builds
-	program *layer.Program
-	sources []*programSource
-	err     error // why it cannot be compiled
+	builds *builds
+	parsed *parsedProgram
+	err    error // why it cannot be compiled
 
 	// These are set once it is compiled.
 	library *debugbuild.Library
@@ -35,10 +35,7 @@ func (b *debugBuild) compile() error {
 	if b.library != nil || b.err != nil {
 		return b.err
 	}
-	compiler, err := b.builds.compiler()
-	if b.err = err; err == nil {
-		b.library, b.err = compiler.Finish(b.Kernel)
-	}
+	b.library, b.err = b.parsed.compiler.Finish(context.Background(), b.Kernel)
 	if b.err == nil {
 		b.id = uint64(time.Now().UnixNano()) // unlike that of any earlier debugger's
 		b.builds.compiled = append(b.builds.compiled, b)
@@ -99,8 +96,8 @@ func (b *debugBuild) placed(sites []*debugbuild.Site) (placed []engine.Site) {
 }
 
 func (b *debugBuild) userPosition(file string, line int) (string, int) {
-	if i := slices.IndexFunc(b.sources, func(source *programSource) bool { return source.path == file }); i >= 0 {
-		return b.sources[i].userPosition(file, line)
+	if i := slices.IndexFunc(b.parsed.sources, func(source *programSource) bool { return source.path == file }); i >= 0 {
+		return b.parsed.sources[i].userPosition(file, line)
 	}
 	return file, line
 }
@@ -113,7 +110,7 @@ func (b *debugBuild) holdsAny(interest engine.Interest) bool {
 // sitesOfUserLine looks in an included file by its own name, and in each copy of the line.
 func (b *debugBuild) sitesOfUserLine(file string, line int) []*debugbuild.Site {
 	sites := b.sitesOfLine(file, line)
-	for _, source := range b.sources {
+	for _, source := range b.parsed.sources {
 		for _, copied := range source.linesFrom(file, line) {
 			for _, site := range b.sitesOfLine(source.path, copied) {
 				written, _ := source.userPosition(site.File, site.Line)

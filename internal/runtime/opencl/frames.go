@@ -84,7 +84,7 @@ func (g stoppedGroup) frames() (frames []engine.Frame) {
 	for ; site != nil && len(frames) < len(g.build.Functions); site = g.callerOf(site.Function, item) {
 		call := stoppedCall{g, site, item}
 		frame := engine.Frame{
-			Name: site.Function.Name, Scopes: call.scopes, Language: clc.In(programNames{g.build.NamesAt(site), call}),
+			Name: site.Function.Name, Scopes: call.scopes, Language: clc.In(g.build.namesAt(site)),
 			Task: ids.String(), LineEvents: true, Finished: g.build.isEnd(site),
 		}
 		frame.File, frame.Line = g.build.userPosition(site.File, site.Line)

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"syscall"
@@ -73,16 +74,12 @@ func (r *Runtime) Investigate(thread int, fault *backend.Fault, mem types.Memory
 }
 
 func (b *debugBuild) replay(group *layer.Group, fault *backend.Fault, mem types.Memory) ([]engine.Frame, error) {
-	compiler, err := b.builds.compiler()
-	if err != nil {
-		return nil, err
-	}
 	stopped := stoppedGroup{build: b, Group: group, isReplay: true}
 	replay := debugbuild.Replay{Group: group, Memory: b.builds.process, Needed: stopped.neededMemory(mem), Limit: timeToFault}
 	if fault == nil {
 		replay.Limit = timeToHang
 	}
-	outcome, err := compiler.Run(b.library, replay)
+	outcome, err := b.parsed.compiler.Run(context.Background(), b.library, replay)
 	switch {
 	case err != nil:
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/helpers"
@@ -26,6 +27,8 @@ type Compiler struct {
 	Environment func() []string
 	// Dir is a folder of our own.
 	Dir string
+
+	finishing sync.Mutex // kernels share a cache
 }
 
 const longestBuild = 5 * time.Minute
@@ -35,12 +38,12 @@ const longestBuild = 5 * time.Minute
 const frontEndOptions = " -g -D__DAP_NUMBA__\t-disable-llvm-passes\t-debug-info-macro\t-debug-info-kind=unused-types\t-debugger-tuning=sce"
 
 // run gives the builder some steps, and a cache.
-func (c *Compiler) run(cache string, steps ...string) error {
+func (c *Compiler) run(ctx context.Context, cache string, steps ...string) error {
 	builder, err := helpers.Install(helpers.Builder, c.Dir)
 	if err = errors.Join(err, os.MkdirAll(cache, 0o700)); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), longestBuild)
+	ctx, cancel := context.WithTimeoutCause(ctx, longestBuild, fmt.Errorf("PoCL took more than %v over it", longestBuild))
 	defer cancel()
 	command := exec.CommandContext(ctx, builder, append([]string{c.PoCL}, steps...)...)
 	command.Env = append(c.Environment(), "POCL_CACHE_DIR="+cache, "POCL_KERNEL_CACHE=1", "POCL_DEBUG=", "POCL_TRACING=", "LD_PRELOAD=",
@@ -52,7 +55,7 @@ func (c *Compiler) run(cache string, steps ...string) error {
 	}
 	output, err := command.CombinedOutput()
 	if ctx.Err() != nil {
-		return fmt.Errorf("PoCL took more than %v over it", longestBuild)
+		return context.Cause(ctx)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		return fmt.Errorf("%.300s", strings.Join(strings.Fields(string(output)), " "))
@@ -67,7 +70,7 @@ func (c *Compiler) run(cache string, steps ...string) error {
 func withOptimiser(options string) string { return strings.ReplaceAll(options, "-cl-opt-disable", "") }
 
 // Front compiles a program as far as LLVM's form. copyOf gives the file that is to stand for one of its texts.
-func (c *Compiler) Front(program *layer.Program, copyOf func(text string) string) (*Program, error) {
+func (c *Compiler) Front(ctx context.Context, program *layer.Program, copyOf func(text string) string) (*Program, error) {
 	dir, err := os.MkdirTemp(c.Dir, "front")
 	if err != nil {
 		return nil, err
@@ -79,7 +82,7 @@ func (c *Compiler) Front(program *layer.Program, copyOf func(text string) string
 	if front.err != nil {
 		return nil, front.err
 	}
-	if err := c.run(filepath.Join(dir, "cache"), append(front.steps, "print", printed)...); err != nil {
+	if err := c.run(ctx, filepath.Join(dir, "cache"), append(front.steps, "print", printed)...); err != nil {
 		return nil, err
 	}
 	text, err := os.ReadFile(printed)
@@ -99,7 +102,7 @@ func (f *frontEnd) add(program *layer.Program) {
 		for _, part := range program.Parts {
 			f.add(part.Program)
 		}
-		f.steps = append(f.steps, "link", strconv.Itoa(len(program.Parts)), withOptimiser(program.Options))
+		f.steps = append(f.steps, "link", strconv.Itoa(len(program.Parts)), withOptimiser(program.Options)+" -g")
 		return
 	}
 	f.steps = append(f.steps, "directory", program.Directory)
@@ -122,7 +125,7 @@ func (f *frontEnd) write(text string) string {
 }
 
 // Finish compiles a kernel's debug build into a library.
-func (c *Compiler) Finish(kernel *Kernel) (*Library, error) {
+func (c *Compiler) Finish(ctx context.Context, kernel *Kernel) (*Library, error) {
 	dir, err := os.MkdirTemp(c.Dir, "kernel")
 	if err != nil {
 		return nil, err
@@ -132,9 +135,11 @@ func (c *Compiler) Finish(kernel *Kernel) (*Library, error) {
 		return nil, err
 	}
 	defer os.Remove(text)
+	c.finishing.Lock()
+	defer c.finishing.Unlock()
 	// Every kernel passes through one entry of the cache, which would answer with an earlier one of the same name.
 	defer removeKernels(cache)
-	if err := c.run(cache, "finish", text); err != nil {
+	if err := c.run(ctx, cache, "finish", text); err != nil {
 		return nil, err
 	}
 	name := llvm.Unquote(kernel.Functions[0].code.Name[1:])

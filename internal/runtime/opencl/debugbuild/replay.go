@@ -53,23 +53,23 @@ const (
 var errInTheWay = errors.New("the copy has its own memory where the kernel's buffers are")
 
 // Run replays a group. Each new process has new addresses, so one that is in the way is tried again.
-func (c *Compiler) Run(library *Library, replay Replay) (outcome *Outcome, err error) {
+func (c *Compiler) Run(ctx context.Context, library *Library, replay Replay) (outcome *Outcome, err error) {
 	for range 3 {
-		if outcome, err = c.runOnce(library, replay); !errors.Is(err, errInTheWay) {
+		if outcome, err = c.runOnce(ctx, library, replay); !errors.Is(err, errInTheWay) {
 			break
 		}
 	}
 	return outcome, err
 }
 
-func (c *Compiler) runOnce(library *Library, replay Replay) (*Outcome, error) {
+func (c *Compiler) runOnce(ctx context.Context, library *Library, replay Replay) (*Outcome, error) {
 	program, err := helpers.Install(helpers.Replay, c.Dir)
 	if err != nil {
 		return nil, err
 	}
 	group := replay.Group
 	areaSize := library.FixedSize + uint64(group.Size[0]*group.Size[1]*group.Size[2])*library.ItemSize
-	ctx, cancel := context.WithTimeout(context.Background(), replay.Limit+longestFetching)
+	ctx, cancel := context.WithTimeout(ctx, replay.Limit+longestFetching)
 	defer cancel()
 	command := exec.CommandContext(ctx, program, library.Path, library.Symbol)
 	for _, number := range []any{areaSize, group.Pointers, group.Context, group.ID[0], group.ID[1], group.ID[2], replay.Limit.Milliseconds()} {

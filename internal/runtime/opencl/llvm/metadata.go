@@ -80,7 +80,15 @@ func (n *Node) Get(field string) *Node {
 	return n.module.Node(n.fields[field])
 }
 
-// Items gives the nodes in a tuple.
+// Item gives a member of a tuple, or nil for a null one.
+func (n *Node) Item(index int) *Node {
+	if n == nil || index >= len(n.items) {
+		return nil
+	}
+	return n.module.Node(n.items[index])
+}
+
+// Items gives the nodes in a tuple, without the null ones.
 func (n *Node) Items() (items []*Node) {
 	if n == nil {
 		return nil
