@@ -35,6 +35,10 @@ type Stop struct {
 	Returned *types.Field
 }
 
+func (s Stop) endsStep() bool {
+	return s.Reason == ReasonStep || s.Reason == ReasonPause || s.Reason == ReasonEntry
+}
+
 // Halt is the process coming to rest, for whatever reason.
 type Halt struct {
 	stop backend.Stop
@@ -101,6 +105,7 @@ func (e *Engine) proceed() {
 		if len(stop.Breakpoints) == 0 || slices.ContainsFunc(stop.Breakpoints, e.breakpoints.has) {
 			e.pauseWanted = false
 			e.setStep(nil)
+			e.queued = slices.DeleteFunc(e.queued, Stop.endsStep) // a step that any thread may end is over for all
 			e.leaveGuards()
 			e.refreshThreads()
 			e.listener.Stopped(stop)

@@ -57,11 +57,12 @@ func (c *Compiler) run(ctx context.Context, cache string, steps ...string) error
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	complaint := strings.Join(strings.Fields(string(output)), " ")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-		return fmt.Errorf("%.300s", strings.Join(strings.Fields(string(output)), " "))
+		return fmt.Errorf("%.300s", complaint)
 	}
 	if err != nil {
-		return fmt.Errorf("PoCL's compiler failed: %w", err)
+		return fmt.Errorf("PoCL's compiler failed (%w) %.300s", err, complaint)
 	}
 	return nil
 }
@@ -134,6 +135,7 @@ func (c *Compiler) Finish(ctx context.Context, kernel *Kernel) (*Library, error)
 	if err := os.WriteFile(text, []byte(kernel.Text()), 0o600); err != nil {
 		return nil, err
 	}
+	if keep := os.Getenv("KEEP"); keep != "" { os.WriteFile(keep, []byte(kernel.Text()), 0o600) }
 	defer os.Remove(text)
 	c.finishing.Lock()
 	defer c.finishing.Unlock()

@@ -33,6 +33,9 @@ static cl_uint result_count, header_count;
 // What the cache held before the last step that compiled.
 static glob_t earlier;
 
+// PoCL 6 loads each library that it makes, and aborts at an undefined symbol. Nothing calls this.
+__attribute__((visibility("default"))) void *dap_numba_area(void) { return NULL; }
+
 static _Noreturn void fail(const char *what, const char *detail) {
     fprintf(stderr, "%s: %s\n", what, detail);
     exit(1);
