@@ -135,7 +135,6 @@ func (c *Compiler) Finish(ctx context.Context, kernel *Kernel) (*Library, error)
 	if err := os.WriteFile(text, []byte(kernel.Text()), 0o600); err != nil {
 		return nil, err
 	}
-	if keep := os.Getenv("KEEP"); keep != "" { os.WriteFile(keep, []byte(kernel.Text()), 0o600) }
 	defer os.Remove(text)
 	c.finishing.Lock()
 	defer c.finishing.Unlock()
