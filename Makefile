@@ -48,6 +48,7 @@ lint: lint-editors
 	tools=$$(scripts/setup lint) && "$$tools/golangci-lint" run && \
 		"$$tools/ruff" check && "$$tools/ruff" format --check && "$$tools/mypy"
 	GOOS=darwin go vet ./cmd/...
+	scripts/setup old && cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability internal/runtime/opencl/helpers/source
 
 lint-editors:
 	$(EDITORS) && selene --quiet lua e2e/testdata/neovim && stylua --check lua e2e/testdata/neovim && cd vscode-ext && npm run --silent lint

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-const installPoCL = "Install PoCL 7.1 (conda install -c conda-forge pocl=7.1) or 3.1 (Debian 12's pocl-opencl-icd).\n" +
+const installPoCL = "Install PoCL, from 3.1 to 7.1: `conda install -c conda-forge pocl=7.1`, or Debian's pocl-opencl-icd.\n" +
 	"If it is installed, point OCL_ICD_VENDORS at the folder of its pocl.icd."
 
 type device struct {

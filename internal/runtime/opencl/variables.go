@@ -17,7 +17,7 @@ var errNotSet = errors.New("it has not been set")
 func (c stoppedCall) scopes() []engine.Scope {
 	locals, globals := engine.Scope{Name: "Locals"}, engine.Scope{Name: "Globals"}
 	group := engine.Scope{Name: "Work-group", Qualifier: "work_group", Expensive: true}
-	extents := c.extents()
+	extents := append(c.extents(), c.arrays()...)
 	for _, variable := range c.build.Visible(c.site) {
 		memory := bufferMemory{Memory: c.mem, extents: extents}
 		if c.site.Function == c.build.Functions[0] && variable.Parameter > 0 && variable.Parameter <= len(c.Arguments) {
@@ -49,6 +49,26 @@ func (g stoppedGroup) extents() []extent {
 	for i, isPointer := range g.build.pointerParameters() {
 		if isPointer && i < len(extents) {
 			extents[i] = extentOf(g.Arguments[i], g.build.builds.layer.Pointer(g.Group, i))
+		}
+	}
+	return extents
+}
+
+// arrays gives those that the source declares in __local memory, and the work-item's own.
+func (c stoppedCall) arrays() (extents []extent) {
+	add := func(variable *debugbuild.Variable, base uint64) {
+		if variable.IsArray && !variable.IsIndirect {
+			extents = append(extents, extent{base + variable.Offset, base + variable.Offset + variable.Type.Size()})
+		}
+	}
+	for _, variable := range c.build.Statics {
+		if variable.Space == debugbuild.Local {
+			add(variable, c.area)
+		}
+	}
+	for _, function := range c.build.Functions {
+		for _, variable := range function.Variables {
+			add(variable, c.record(c.item))
 		}
 	}
 	return extents

@@ -105,6 +105,8 @@ type Variable struct {
 	Parameter int
 	// IsGlobal means that it is declared outside any function.
 	IsGlobal bool
+	// IsArray means that a pointer into it has a known end.
+	IsArray bool
 	// IsIndirect means that its place holds only its address.
 	IsIndirect bool
 	// StateOffset is that of a private variable's State. A parameter has none.

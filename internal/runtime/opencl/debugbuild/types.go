@@ -78,6 +78,10 @@ func underlying(node *llvm.Node) *llvm.Node {
 
 func sizeOf(node *llvm.Node) uint64 { return uint64(underlying(node).Int("size") / 8) }
 
+func isArray(node *llvm.Node) bool {
+	return tagOf(underlying(node)) == dwarf.TagArrayType && !strings.Contains(underlying(node).Word("flags"), "DIFlagVector")
+}
+
 var withoutAccess = strings.NewReplacer("_ro_", "_", "_wo_", "_", "_rw_", "_")
 
 func (p *Program) typeOf(node *llvm.Node) types.Type {

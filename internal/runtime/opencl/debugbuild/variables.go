@@ -36,7 +36,7 @@ func alignmentIn(text string) uint64 {
 
 func (p *Program) newVariable(node *llvm.Node, storage string) *Variable {
 	return &Variable{
-		Name: nameOf(node), Type: p.typeOf(node.Get("type")), Parameter: int(node.Int("arg")),
+		Name: nameOf(node), Type: p.typeOf(node.Get("type")), Parameter: int(node.Int("arg")), IsArray: isArray(node.Get("type")),
 		line: int(node.Int("line")), scope: node.Get("scope"), storage: storage, size: sizeOf(node.Get("type")),
 	}
 }

@@ -64,7 +64,9 @@ static struct program *add_program(cl_program handle, struct program contents) {
     *program = contents;
     program->kernels = NULL;
     program->older = dap_numba_state.programs;
-    return dap_numba_state.programs = add(&programs, handle, 1)->program = program;
+    dap_numba_state.programs = program;
+    add(&programs, handle, 1)->program = program;
+    return program;
 }
 
 static cl_program create_from_source(cl_context context, cl_uint count, const char **parts, const size_t *lengths, cl_int *status) {
@@ -103,7 +105,8 @@ static void note_step(cl_program handle, enum step step, const char *options, cl
     clock_gettime(CLOCK_REALTIME, &now);
     hook_pocl();
     pthread_mutex_lock(&lock);
-    struct program *program = add_program(handle, step == link_step ? (struct program){.origin = from_link} : *program_of(handle));
+    struct program linked = {.origin = from_link};
+    struct program *program = add_program(handle, step == link_step ? linked : *program_of(handle));
     program->options = keep(options ? strdup(options) : NULL);
     program->directory = keep(getcwd(NULL, 0));
     program->built_at = (word)now.tv_sec * 1000000000 + (word)now.tv_nsec;
@@ -111,7 +114,7 @@ static void note_step(cl_program handle, enum step step, const char *options, cl
     program->part_count = parts ? count : 0;
     program->parts = calloc(program->part_count, sizeof *program->parts);
     program->part_names = calloc(program->part_count, sizeof *program->part_names);
-    for (word i = 0; i < program->part_count; i++) {
+    for (word i = 0; parts && i < count; i++) {
         program->parts[i] = program_of(parts[i]);
         program->part_names[i] = keep(names && names[i] ? strdup(names[i]) : NULL);
     }
