@@ -23,7 +23,7 @@ type comparison struct {
 }
 
 func comparisons() (all []comparison) {
-	for _, name := range []string{"helper_ids", "async_copy", "sub_groups", "matched_struct", "struct_by_value", "link", "images"} {
+	for _, name := range []string{"helper_ids", "async_copy", "sub_groups", "matched_struct", "struct_by_value", "link", "images", "statements"} {
 		all = append(all, comparison{name, []string{"features.py", name}, []string{"@" + name}})
 	}
 	for _, example := range []struct{ name, kernel string }{

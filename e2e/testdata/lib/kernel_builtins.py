@@ -18,7 +18,7 @@ OF_ONE = {
     16: "erf erfc tgamma lgamma",
 }
 OF_TWO = {
-    0: "copysign fdim fmod nextafter remainder step",
+    0: "copysign fdim fmod nextafter remainder",
     4: "hypot",
     6: "atan2 atan2pi",
     16: "pow powr",
@@ -74,6 +74,8 @@ def float_calls(element, lanes, argument):
         yield element, f"{function}({argument()}, {argument()})", ulps
     for function in ["fmax", "fmin", "maxmag", "minmag"]:
         yield element, f"{function}({argument()}, {argument()}) + 0", 0  # either zero may win a tie
+    # Intel's runtime departs from the specification for a NaN.
+    yield element, f"step(fmax({argument()}, -9), fmax({argument()}, -9))", 0
     exponent = f"({named('int', lanes)}){random.choice([-3, -2, 0, 1, 2, 3, 7])}"
     for function, ulps in [("ldexp", 0), ("pown", 16), ("rootn", 16)]:
         yield element, f"{function}({argument()}, {exponent})", ulps

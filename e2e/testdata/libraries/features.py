@@ -73,6 +73,57 @@ __kernel void edges(read_only image2d_t photo, sampler_t smooth, write_only imag
     write_imagef(result, at, right - read_imagef(photo, smooth, convert_float2(at))); // @images
 }"""
 
+STATEMENTS = r"""
+typedef struct { float4 at; int tags[5]; } big;
+typedef union { uint whole; uchar4 bytes; } pun;
+__constant short steps[2][3] = { { 1, 2, 3 }, { 4, 5, 6 } };
+
+static inline big made(int n) {
+    big b = { (float4)(n), { n, 2 } };
+    return b;
+}
+__attribute__((overloadable)) int size_of(float3 v) { return v.z; }
+__attribute__((overloadable)) int size_of(char c) { return c; }
+__attribute__((noinline)) void bump(int *n, bool twice) { *n += 1 + twice; }
+__kernel void inner(__global int *data) { atomic_inc(data + 23); }
+
+__attribute__((reqd_work_group_size(2, 2, 2)))
+__kernel void statements(__global int *restrict data) {
+    __local int seen[2][2][2];
+    __local int total;
+    __constant char *word = "a@b, %1 é";
+    int x = get_local_id(0), y = get_local_id(1), z = get_local_id(2), own = 4 * z + 2 * y + x;
+    int wide[40] = { 7 };
+    pun p = { .whole = 0x01020304u * own };
+    if (own == 0)
+        total = 0;
+    seen[z][y][x] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(&total, seen[1][0][1] + own);
+    switch (own % 4) {
+    case 0:
+        bump(&wide[3], true);
+    case 1:
+        wide[own] += steps[z][x];
+        break;
+    default:
+        goto skipped;
+    }
+    do {
+        big b = made(own);
+        wide[1] += b.tags[1] + b.at.w;
+    } while (wide[1] < 9);
+skipped:
+    #pragma unroll
+    for (int i = 0; i < 8; i++)
+        wide[39] = i ? wide[39] + wide[i] : word[own]; // @statements
+    barrier(CLK_LOCAL_MEM_FENCE);
+    data[8 * get_group_id(2) + own] = wide[39] + total + p.bytes.y + size_of((float3)own) + size_of('a');
+    inner(data);
+    if (own == 5 && get_group_id(2) == 0)
+        printf("%s %d %v2hlf\n", "printed", wide[39], (float2)(own, 0.5f));
+}"""
+
 
 def on_numbers(kernel):
     data = np.arange(24, dtype=np.int32)
@@ -120,6 +171,12 @@ def images():
     clhost.run(clhost.build(IMAGES).edges, (4, 3), (2, 1), photo, smooth, result)
     cl.enqueue_copy(clhost.queue, pixels, result, origin=(0, 0), region=(4, 3))
     return pixels
+
+
+def statements():
+    data = np.zeros(24, np.int32)
+    clhost.run(clhost.build(STATEMENTS).statements, (2, 2, 4), (2, 2, 2), data)
+    return data
 
 
 for name in sys.argv[1:]:
