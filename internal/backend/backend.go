@@ -31,8 +31,8 @@ type Launcher func(Command) (Process, error)
 
 // Process controls one process, whose threads all stop and run together.
 //
-// PID, Threads, Interrupt and Signal may be called at any time. The other methods must not overlap
-// a call of Continue or Step.
+// PID, Threads, Interrupt, Signal and ReadMemory may be called at any time, from any number of
+// goroutines, alongside any method. The other methods must not overlap one another.
 type Process interface {
 	PID() int
 	// Threads gives the ids in ascending order.
@@ -51,7 +51,8 @@ type Process interface {
 	Registers(thread int) (Registers, error)
 	// Call makes a thread call a function when it resumes, and come back to where it stands.
 	Call(thread int, function uint64) error
-	// ReadMemory fills the whole buffer or fails. Traps are invisible to it.
+	// ReadMemory fills the whole buffer or fails. Traps are invisible to it. While the process runs,
+	// the bytes need not all be from one moment.
 	ReadMemory(buf []byte, addr uint64) error
 	WriteMemory(data []byte, addr uint64) error
 	// Patch is a WriteMemory that Detach undoes.

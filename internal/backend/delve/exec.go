@@ -85,12 +85,6 @@ func (p *process) dropDeadThreads() error {
 	return errors.Join(memory.WriteMemory(original, registers.PC()), p.drainPauseSignal())
 }
 
-func (p *process) forgetTraps() {
-	clear(p.traps)
-	clear(p.standing)
-	clear(p.target.Breakpoints().M)
-}
-
 // awaitImage arranges a stop at the entry point of an executable that has just been loaded.
 func (p *process) awaitImage() error {
 	p.forgetTraps()

@@ -26,7 +26,8 @@ type process struct {
 	pid     int
 	grouped bool // the process leads its own process group
 
-	traps map[uint64]trapOwner
+	traps   map[uint64]trapOwner
+	planted planted
 	// standing holds the threads whose arrival at an address is known, so that a trap there must
 	// not report them again.
 	standing map[int]uint64
@@ -59,7 +60,8 @@ func newProcess(group *proc.TargetGroup) *process {
 	p := &process{
 		group: group, target: group.Selected, pid: pid,
 		traps: map[uint64]trapOwner{}, standing: map[int]uint64{}, faulted: map[int]*backend.Registers{},
-		pause: pause{group: *group}, watchdog: &watchdog{pid},
+		planted: planted{at: map[uint64]*proc.Breakpoint{}},
+		pause:   pause{group: *group}, watchdog: &watchdog{pid},
 	}
 	// Without this, Delve rereads the link map at each stop and indexes every library.
 	p.target.BinInfo().ElfDynamicSection.Addr = 0

@@ -1,9 +1,14 @@
 package delve
 
 import (
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/go-delve/delve/pkg/proc"
+
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // trapOwner is a set: one address can hold the caller's trap and one of ours.
@@ -44,27 +49,43 @@ func (p *process) removeTrap(addr uint64, owner trapOwner) error {
 }
 
 func (p *process) plant(addr uint64) error {
-	if _, err := p.target.SetBreakpoint(logicalID, addr, proc.UserBreakpoint, nil); err != nil {
+	p.planted.Lock()
+	defer p.planted.Unlock()
+	trap, err := p.target.SetBreakpoint(logicalID, addr, proc.UserBreakpoint, nil)
+	if err != nil {
 		return fmt.Errorf("cannot set a trap at %#x: %w", addr, err)
 	}
+	p.planted.at[addr] = trap
 	return nil
 }
 
 func (p *process) lift(addr uint64) error {
-	err := p.target.ClearBreakpoint(addr)
-	if err != nil && p.ReadMemory(make([]byte, 1), addr) != nil {
-		delete(p.target.Breakpoints().M, addr) // its code was unmapped
-		return nil
-	}
-	return err
-}
-
-// eachTrap plants or lifts every trap, leaving the table as it is.
-func (p *process) eachTrap(action func(addr uint64) error) error {
-	for addr := range p.traps {
-		if err := action(addr); err != nil {
+	p.planted.Lock()
+	defer p.planted.Unlock()
+	if err := p.target.ClearBreakpoint(addr); err != nil {
+		if procfs.Memory(p.pid).ReadAnyMemory(make([]byte, 1), addr) == nil {
 			return err
 		}
+		delete(p.target.Breakpoints().M, addr) // its code was unmapped
 	}
+	delete(p.planted.at, addr)
 	return nil
+}
+
+// forgetTraps is for when their memory is gone.
+func (p *process) forgetTraps() {
+	p.planted.Lock()
+	defer p.planted.Unlock()
+	clear(p.planted.at)
+	clear(p.traps)
+	clear(p.standing)
+	clear(p.target.Breakpoints().M)
+}
+
+// eachTrap plants or lifts every trap, leaving the table as it is. One failure does not keep it from the rest.
+func (p *process) eachTrap(action func(addr uint64) error) (err error) {
+	for _, addr := range slices.Sorted(maps.Keys(p.traps)) {
+		err = errors.Join(err, action(addr))
+	}
+	return err
 }

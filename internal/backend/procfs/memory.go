@@ -23,6 +23,23 @@ func (m Memory) ReadMemory(buf []byte, addr uint64) error {
 	return nil
 }
 
+// ReadAnyMemory is ReadMemory that, like ptrace, also reads pages which the process itself may not.
+func (m Memory) ReadAnyMemory(buf []byte, addr uint64) error {
+	failure := m.ReadMemory(buf, addr)
+	if failure == nil {
+		return nil
+	}
+	file, err := os.Open(fmt.Sprintf("/proc/%d/mem", m))
+	if err != nil {
+		return failure
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	if _, err := file.ReadAt(buf, int64(addr)); err != nil {
+		return failure
+	}
+	return nil
+}
+
 // WriteMemory implements types.Writer.
 func (m Memory) WriteMemory(data []byte, addr uint64) error {
 	file, err := os.OpenFile(fmt.Sprintf("/proc/%d/mem", m), os.O_WRONLY, 0)
