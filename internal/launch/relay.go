@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // Relay carries one of the program's output streams to a function, in whole characters.
@@ -36,6 +38,7 @@ func NewRelay(deliver func(text string)) (*Relay, error) {
 		return nil, errors.Join(err, output.Close(), input.Close())
 	}
 	go func() {
+		defer panics.Log()
 		defer close(r.finished)
 		// Since Input stays open, only Close ends this.
 		for r.raw.Read(func(fd uintptr) bool { return r.relayOnce(fd) > 0 }) == nil {
@@ -64,10 +67,16 @@ func (r *Relay) relayOnce(fd uintptr) int {
 		}
 	}
 	if whole > 0 {
-		r.deliver(string(data[:whole]))
+		r.pass(data[:whole])
 	}
 	r.partial = copy(r.buffer[:], data[whole:])
 	return n
+}
+
+// pass loses only this text to a panic. If the relay ended, the program would block on a full pipe.
+func (r *Relay) pass(text []byte) {
+	defer panics.Log()
+	r.deliver(string(text))
 }
 
 // Flush delivers all that has been written so far, but does not chase a child that goes on writing.
@@ -86,7 +95,7 @@ func (r *Relay) Close() error {
 	err := errors.Join(r.output.Close(), r.Input.Close())
 	<-r.finished
 	if r.partial > 0 {
-		r.deliver(string(r.buffer[:r.partial]))
+		r.pass(r.buffer[:r.partial])
 	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // Delve looks once for the first stop of a process that it has started and, being usually too early,
@@ -20,6 +22,7 @@ func newBrake() (brake *os.File, released func(), err error) {
 	raw, _ := brake.SyscallConn() // fails only for a nil file
 	applied, finished := make(chan struct{}), make(chan struct{})
 	go func() {
+		defer panics.Log()
 		defer close(finished)
 		_ = raw.Control(func(uintptr) { // the file is open until applied is closed
 			close(applied)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // stepExec takes a thread through an exec. If it succeeds, every trap is gone with the old image.
@@ -48,6 +49,7 @@ func (p *process) reapOthers(survivor int) (stop func()) {
 	}
 	done, finished := make(chan struct{}), make(chan struct{})
 	go func() {
+		defer panics.Log()
 		defer close(finished)
 		for len(doomed) > 0 {
 			for _, id := range doomed {

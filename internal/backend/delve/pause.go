@@ -8,6 +8,7 @@ import (
 	"github.com/go-delve/delve/pkg/proc"
 
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // pause decides when Delve may be asked to stop the process. It does so with a SIGTRAP, which a
@@ -48,6 +49,7 @@ func (s *pause) during(resume func() error) error {
 	resumed, returned, finished := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	s.group.ResumeNotify(resumed)
 	go func() {
+		defer panics.Log()
 		defer close(finished)
 		select {
 		case <-resumed:
@@ -55,11 +57,12 @@ func (s *pause) during(resume func() error) error {
 		case <-returned:
 		}
 	}()
-	err := resume()
-	close(returned)
-	<-finished
-	s.setRunning(false)
-	return err
+	defer func() {
+		close(returned)
+		<-finished
+		s.setRunning(false)
+	}()
+	return resume()
 }
 
 // take reports and clears the request.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 type process struct {
@@ -79,7 +80,8 @@ func (p *process) Image() (image backend.Image, err error) {
 	return image, err
 }
 
-func (p *process) Continue() (backend.Stop, error) {
+func (p *process) Continue() (_ backend.Stop, err error) {
+	defer panics.AsError(&err) // it runs on a goroutine of its own, and the caller can still detach
 	if p.justAttached {
 		p.justAttached = false
 		return backend.Stop{NewImage: true}, nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // If the last running thread exits while Delve is stopping the process, Delve waits for it for
@@ -30,15 +31,17 @@ func (w *watchdog) watch(resume func() error) error {
 	waiter := syscall.Gettid()
 	done, finished := make(chan struct{}), make(chan struct{})
 	timer := time.AfterFunc(watchdogPeriod, func() {
+		defer panics.Log()
 		defer close(finished)
 		w.patrol(waiter, done)
 	})
-	err := resume()
-	if !timer.Stop() {
-		close(done)
-		<-finished
-	}
-	return err
+	defer func() {
+		if !timer.Stop() {
+			close(done)
+			<-finished
+		}
+	}()
+	return resume()
 }
 
 func (w *watchdog) patrol(waiter int, done <-chan struct{}) {

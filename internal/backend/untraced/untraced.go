@@ -9,6 +9,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // Refusal is the answer to whatever needs a debugger.
@@ -31,6 +32,7 @@ func Launch(command backend.Command) (backend.Process, error) {
 	}
 	started := make(chan error)
 	go func() {
+		defer panics.Log()
 		// The death signal fires when the starting thread ends, so keep that thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/dap-numba/dap-numba/internal/launch/peer"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // Child is a process that is waiting.
@@ -37,8 +38,12 @@ func Listen() (*Listener, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &Listener{socket: socket, arrivals: make(chan Child), stop: stop}
 	l.workers.Go(func() {
+		defer panics.Log()
 		for conn, err := socket.Accept(); err == nil; conn, err = socket.Accept() {
-			l.workers.Go(func() { l.attend(ctx, conn) })
+			l.workers.Go(func() {
+				defer panics.Log()
+				l.attend(ctx, conn)
+			})
 		}
 	})
 	return l, nil
@@ -48,7 +53,11 @@ func (l *Listener) attend(ctx context.Context, conn net.Conn) {
 	gone, abandon := make(chan struct{}), func() { _ = conn.Close() }
 	defer close(gone)
 	defer abandon()
-	defer context.AfterFunc(ctx, abandon)()
+	stop := context.AfterFunc(ctx, func() {
+		defer panics.Log()
+		abandon()
+	})
+	defer stop()
 	process, err := peer.Credentials(conn)
 	if err != nil || peer.Check(conn) != nil {
 		return

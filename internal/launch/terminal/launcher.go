@@ -15,6 +15,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/launch/peer"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // Launch is the launcher's work, and gives the program's status. The command named by become must
@@ -46,6 +47,7 @@ func Launch(socket string, become []string) (int, error) {
 		return 0, err
 	}
 	go func() {
+		defer panics.Log()
 		cue := make([]byte, 1)
 		if _, err := ours.Read(cue); err == nil && adapter.Encode(program.Process.Pid) == nil && adapter.Decode(new(bool)) == nil {
 			_, _ = ours.Write(cue) // if that fails, it has ended

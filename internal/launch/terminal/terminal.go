@@ -17,6 +17,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 	"github.com/dap-numba/dap-numba/internal/backend/untraced"
 	"github.com/dap-numba/dap-numba/internal/launch/peer"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // Terminal is the adapter's end.
@@ -59,7 +60,11 @@ type order struct {
 // Accept waits for the launcher, and closes the socket.
 func Accept(ctx context.Context, socket net.Listener) (*Terminal, error) {
 	defer func() { _ = socket.Close() }()
-	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
+	stop := context.AfterFunc(ctx, func() {
+		defer panics.Log()
+		_ = socket.Close()
+	})
+	defer stop()
 	for {
 		conn, err := socket.Accept()
 		if err != nil {
