@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"cmp"
 	"debug/elf"
 	"io"
 	"path/filepath"
@@ -104,6 +105,7 @@ func (x *Index) rereadLibraries(debug uint64) (change Change) {
 			}
 		}
 	}
+	slices.SortFunc(change.Removed, func(a, b *Module) int { return cmp.Compare(a.bias, b.bias) })
 	return change
 }
 

@@ -92,12 +92,12 @@ func (p *process) stepWithoutTraps(thread int) error {
 	}
 	patches := p.intactPatches()
 	var err error
-	for addr, patched := range patches {
-		err = errors.Join(err, p.WriteMemory(patched.before, addr))
+	for _, patched := range patches {
+		err = errors.Join(err, p.WriteMemory(patched.before, patched.addr))
 	}
 	err = errors.Join(err, p.rawStep(thread))
-	for addr, patched := range patches {
-		err = errors.Join(err, p.WriteMemory(patched.after, addr))
+	for _, patched := range patches {
+		err = errors.Join(err, p.WriteMemory(patched.after, patched.addr))
 	}
 	return errors.Join(err, p.eachTrap(p.plant))
 }

@@ -2,6 +2,7 @@ package delve
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -61,7 +62,10 @@ func (p *process) roomNear(near, size uint64) (best uint64, err error) {
 	return best, err
 }
 
-type patch struct{ before, after []byte }
+type patch struct {
+	addr          uint64
+	before, after []byte
+}
 
 func (p *process) Patch(data []byte, addr uint64) error {
 	current := make([]byte, len(data))
@@ -74,27 +78,27 @@ func (p *process) Patch(data []byte, addr uint64) error {
 	if p.patches == nil {
 		p.patches = map[uint64]patch{}
 	}
-	p.patches[addr] = patch{current, slices.Clone(data)}
+	p.patches[addr] = patch{addr, current, slices.Clone(data)}
 	return p.WriteMemory(data, addr)
 }
 
-// intactPatches forgets any whose memory has since been unmapped, or used for something else.
-func (p *process) intactPatches() map[uint64]patch {
+// intactPatches gives them in order, and forgets any whose memory has since been unmapped, or used for something else.
+func (p *process) intactPatches() []patch {
 	maps.DeleteFunc(p.patches, func(addr uint64, patched patch) bool {
 		current := make([]byte, len(patched.after))
 		return p.ReadMemory(current, addr) != nil || !bytes.Equal(current, patched.after) || bytes.Equal(current, patched.before)
 	})
-	return p.patches
+	return slices.SortedFunc(maps.Values(p.patches), func(a, b patch) int { return cmp.Compare(a.addr, b.addr) })
 }
 
 func (p *process) undoPatches() (err error) {
-	for addr, patched := range p.intactPatches() {
+	for _, patched := range p.intactPatches() {
 		for _, thread := range p.Threads() {
-			for err == nil && p.standsWithin(thread, addr+1, addr+uint64(len(patched.after))) {
+			for err == nil && p.standsWithin(thread, patched.addr+1, patched.addr+uint64(len(patched.after))) {
 				err = p.rawStep(thread)
 			}
 		}
-		err = errors.Join(err, p.WriteMemory(patched.before, addr))
+		err = errors.Join(err, p.WriteMemory(patched.before, patched.addr))
 	}
 	return err
 }

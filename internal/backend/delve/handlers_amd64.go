@@ -135,10 +135,10 @@ func (p *process) giveSignalStack(thread int) (err error) {
 		return err
 	}
 	stack.Addr, stack.Flags, stack.Size = 0, 0, size
-	for owner, addr := range p.signalStacks {
+	for _, owner := range slices.Sorted(maps.Keys(p.signalStacks)) {
 		if _, alive := p.target.FindThread(owner); !alive || owner == thread {
+			stack.Addr = p.signalStacks[owner]
 			delete(p.signalStacks, owner)
-			stack.Addr = addr
 			break
 		}
 	}

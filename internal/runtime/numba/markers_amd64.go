@@ -3,6 +3,7 @@ package numba
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 
 	"golang.org/x/arch/x86/x86asm"
 
@@ -22,16 +23,19 @@ const (
 // patchPoint is the NOP before a line's marker, which a jump to a compiled condition can replace.
 var patchPoint = []byte{0x0f, 0x1f, 0x44, 0x00, 0x00}
 
-// findMarkers gives the number of the site at each offset. The optimiser may have copied a marker.
-func findMarkers(instructions []byte) map[uint64]int64 {
-	found := map[uint64]int64{}
-	for at := 0; ; at++ {
-		skip := bytes.Index(instructions[at:], markerStart)
-		if at += skip; skip < 0 || at+markerLength > len(instructions) {
-			return found
-		}
-		if displacement := binary.LittleEndian.Uint32(instructions[at+len(markerStart):]); displacement>>24 == markerTag {
-			found[uint64(at)] = int64(displacement & 0xffffff)
+// findMarkers gives the number of the site at each offset, in order. The optimiser may have copied a marker.
+func findMarkers(instructions []byte) iter.Seq2[uint64, int64] {
+	return func(yield func(uint64, int64) bool) {
+		for at := 0; ; at++ {
+			skip := bytes.Index(instructions[at:], markerStart)
+			at += skip
+			if skip < 0 || at+markerLength > len(instructions) {
+				return
+			}
+			displacement := binary.LittleEndian.Uint32(instructions[at+len(markerStart):])
+			if displacement>>24 == markerTag && !yield(uint64(at), int64(displacement&0xffffff)) {
+				return
+			}
 		}
 	}
 }
