@@ -111,8 +111,11 @@ type Hit struct {
 	Addr   uint64
 	// Fault, if set, is why it stands there. Its registers are then those at the fault.
 	Fault *Fault
-	// Access, if set, means that it stands at no trap, but has just accessed the watched memory at Addr.
+	// Access, if set, means that it stands at no trap, but has just accessed the Watch that begins at
+	// Addr. An instruction that changes several makes a Hit for each.
 	Access bool
+	// Before and After are the bytes of that Watch, or are empty if they could not be read.
+	Before, After string
 }
 
 // Fault is a SIGSEGV, SIGBUS, SIGFPE, SIGILL or SIGABRT that is about to be handled, or to end the

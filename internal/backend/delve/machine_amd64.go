@@ -5,12 +5,14 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 	"unsafe"
 
 	"github.com/go-delve/delve/pkg/dwarf/op"
 	"github.com/go-delve/delve/pkg/proc"
 	"github.com/go-delve/delve/pkg/proc/linutil"
+	"golang.org/x/arch/x86/x86asm"
 	"golang.org/x/sys/unix"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
@@ -68,6 +70,38 @@ func (p *process) isCloning(thread proc.Thread) bool {
 	}
 	r := all.(*linutil.AMD64Registers).Regs
 	return (r.Orig_rax == unix.SYS_CLONE || r.Orig_rax == unix.SYS_CLONE3) && -r.Rax == uint64(unix.ENOSYS)
+}
+
+// nextStringStore describes a thread that stands at a `rep stos` or a `rep movs`.
+func (p *process) nextStringStore(id int) (stringStore, bool) {
+	const longest, directionFlag = 4, 1 << 10
+	thread, ok := p.target.FindThread(id)
+	if !ok {
+		return stringStore{}, false
+	}
+	all, err := thread.Registers()
+	if err != nil {
+		return stringStore{}, false
+	}
+	r := all.(*linutil.AMD64Registers).Regs
+	code := make([]byte, longest)
+	if p.ReadMemory(code, r.Rip) != nil {
+		return stringStore{}, false
+	}
+	instruction, err := x86asm.Decode(code, 64)
+	size := stringStoreSizes[instruction.Op]
+	if err != nil || size == 0 || !slices.Contains(instruction.Prefix[:], x86asm.PrefixREP) {
+		return stringStore{}, false
+	}
+	if r.Eflags&directionFlag != 0 {
+		return stringStore{r.Rdi, r.Rdi + size}, true
+	}
+	return stringStore{r.Rdi, r.Rdi - size}, true
+}
+
+var stringStoreSizes = map[x86asm.Op]uint64{
+	x86asm.STOSB: 1, x86asm.STOSW: 2, x86asm.STOSD: 4, x86asm.STOSQ: 8,
+	x86asm.MOVSB: 1, x86asm.MOVSW: 2, x86asm.MOVSD: 4, x86asm.MOVSQ: 8,
 }
 
 // pendingCall classifies the system call that a thread's next instruction makes.

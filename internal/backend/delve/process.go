@@ -36,7 +36,7 @@ type process struct {
 	faulted map[int]*backend.Registers
 	// justAttached makes the first Continue report the image.
 	justAttached bool
-	// accesses holds the watch hits that single steps came upon.
+	// accesses holds the watch hits that are yet to be reported.
 	accesses []backend.Hit
 	additions
 
@@ -49,7 +49,7 @@ type process struct {
 type additions struct {
 	arenas            []arena
 	patches           map[uint64]patch
-	watches           []*proc.Breakpoint
+	watches           []*watch
 	resender, scratch uint64
 	handlers          map[syscall.Signal]uint64
 	// signalStacks holds the address of the one that we gave to each thread.
@@ -132,6 +132,7 @@ func (p *process) continueOnce() (stop backend.Stop, err error) {
 
 // run lets Delve resume every thread, and returns those that then stand at a trap.
 func (p *process) run() ([]backend.Hit, error) {
+	p.rememberWatched()
 	for {
 		err := p.pause.during(func() error { return p.watchdog.watch(p.group.Continue) })
 		if err == nil {
@@ -144,9 +145,10 @@ func (p *process) run() ([]backend.Hit, error) {
 			return nil, errors.Join(err, p.drainPauseSignal())
 		}
 	}
+	p.noteAccesses(p.target.ThreadList()...)
 	var hits []backend.Hit
 	for _, thread := range p.target.ThreadList() {
-		if state := thread.Breakpoint(); state.Breakpoint != nil && !p.noteAccess(thread) {
+		if state := thread.Breakpoint(); state.Breakpoint != nil {
 			hits = append(hits, backend.Hit{Thread: thread.ThreadID(), Addr: state.Addr})
 			state.Clear() // leaveTraps steps off it, not Delve
 		}

@@ -50,13 +50,18 @@ func (p *process) rawStep(id int) error {
 	if !ok {
 		return fmt.Errorf("no thread %d", id)
 	}
+	p.rememberWatched()
+	err := p.delveStep(id)
+	p.noteAccesses(thread)
+	thread.Breakpoint().Clear()
+	return err
+}
+
+func (p *process) delveStep(id int) error {
 	if err := p.target.SwitchThread(id); err != nil {
 		return err
 	}
-	err := p.group.StepInstruction(false)
-	p.noteAccess(thread)
-	thread.Breakpoint().Clear()
-	return err
+	return p.group.StepInstruction(false)
 }
 
 // leaveTraps moves every standing thread off its trap, and returns those that land on another.

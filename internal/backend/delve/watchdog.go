@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/go-delve/delve/pkg/proc"
+
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 	"github.com/dap-numba/dap-numba/internal/panics"
 )
@@ -88,14 +90,18 @@ func interruptedByWatchdog(err error) bool {
 
 // rewindTrapped puts the threads of an abandoned stop back before their traps, to hit them again.
 func (p *process) rewindTrapped() error {
+	var trapped []proc.Thread
 	for _, thread := range p.target.ThreadList() {
 		if thread.SoftExc() {
 			if err := thread.SetCurrentBreakpoint(true); err != nil {
 				return err
 			}
-			p.noteAccess(thread)
-			thread.Breakpoint().Clear()
+			trapped = append(trapped, thread)
 		}
+	}
+	p.noteAccesses(trapped...)
+	for _, thread := range trapped {
+		thread.Breakpoint().Clear()
 	}
 	return nil
 }

@@ -13,51 +13,63 @@ import (
 
 const debugRegisters, widestWatch = 4, 8
 
-func (p *process) SetWatches(watches []backend.Watch) (err error) {
-	var pieces []*proc.Breakpoint
-	for _, watch := range watches {
-		for addr, end := watch.Addr, watch.Addr+watch.Size; addr < end; {
+// watch is a backend.Watch that is in force.
+type watch struct {
+	backend.Watch
+	pieces []*proc.Breakpoint // one for each debug register
+	seen   string             // its bytes when threads last began to run
+}
+
+func (p *process) SetWatches(wanted []backend.Watch) (err error) {
+	watches, err := p.assignRegisters(wanted)
+	if err != nil {
+		return err
+	}
+	native := p.target.Process.(proc.ProcessInternal)
+	for _, old := range p.watches {
+		for _, piece := range old.pieces {
+			delete(p.target.Breakpoints().M, piece.Addr)
+			err = errors.Join(err, native.EraseBreakpoint(piece))
+		}
+	}
+	p.watches = watches
+	for _, added := range watches {
+		for _, piece := range added.pieces {
+			p.target.Breakpoints().M[piece.Addr] = piece
+			err = errors.Join(err, native.WriteBreakpoint(piece))
+		}
+	}
+	return err
+}
+
+// assignRegisters cuts watches into aligned pieces, and gives them the registers in order.
+func (p *process) assignRegisters(wanted []backend.Watch) (watches []*watch, err error) {
+	var taken []uint64
+	for _, region := range wanted {
+		added := &watch{Watch: region}
+		for addr, end := region.Addr, region.Addr+region.Size; addr < end; {
 			size := uint64(widestWatch)
 			for addr%size != 0 || size > end-addr {
 				size /= 2
 			}
 			kind := proc.WatchWrite | proc.WatchType(size<<4)
-			if watch.Reads {
+			if region.Reads {
 				kind |= proc.WatchRead
 			}
-			if len(pieces) == debugRegisters {
-				return backend.ErrTooManyWatches
+			if len(taken) == debugRegisters {
+				return nil, backend.ErrTooManyWatches
 			}
-			if p.traps[addr] != 0 || slices.ContainsFunc(pieces, func(other *proc.Breakpoint) bool { return other.Addr == addr }) {
-				return errors.New("that address is watched already")
+			if p.traps[addr] != 0 || slices.Contains(taken, addr) {
+				return nil, errors.New("that address is watched already")
 			}
-			pieces = append(pieces, &proc.Breakpoint{
-				Addr: addr, WatchType: kind, HWBreakIndex: uint8(len(pieces)),
+			added.pieces = append(added.pieces, &proc.Breakpoint{
+				Addr: addr, WatchType: kind, HWBreakIndex: uint8(len(taken)),
 				Breaklets: []*proc.Breaklet{{Kind: proc.UserBreakpoint, LogicalID: logicalID}},
 			})
+			taken = append(taken, addr)
 			addr += size
 		}
+		watches = append(watches, added)
 	}
-	native := p.target.Process.(proc.ProcessInternal)
-	for _, piece := range p.watches {
-		delete(p.target.Breakpoints().M, piece.Addr)
-		err = errors.Join(err, native.EraseBreakpoint(piece))
-	}
-	p.watches = pieces
-	for _, piece := range pieces {
-		p.target.Breakpoints().M[piece.Addr] = piece
-		err = errors.Join(err, native.WriteBreakpoint(piece))
-	}
-	return err
-}
-
-// noteAccess reports whether watched memory is what stopped a thread.
-func (p *process) noteAccess(thread proc.Thread) bool {
-	state := thread.Breakpoint()
-	if state.Breakpoint == nil || state.WatchType == 0 {
-		return false
-	}
-	p.accesses = append(p.accesses, backend.Hit{Thread: thread.ThreadID(), Addr: state.Addr, Access: true})
-	state.Clear()
-	return true
+	return watches, nil
 }

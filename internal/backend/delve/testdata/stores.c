@@ -1,4 +1,4 @@
-/* stores vector | string | protect: writes to cells as compilers and C libraries do, then with a plain store. */
+/* stores vector | string | bytes | protect: writes to cells as compilers and C libraries do, then plainly. */
 #include <emmintrin.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,6 +15,12 @@ int main(int argc, char **argv)
         _mm_store_si128(start, _mm_set1_epi64x(7));
     if (!strcmp(argv[1], "string"))
         __asm__ volatile("rep stosq" : "+D"(start), "+c"(count) : "a"(7L) : "memory");
+    if (!strcmp(argv[1], "bytes")) { /* backwards, no processor groups the bytes */
+        long from[2] = {7, 7};
+        char *last = (char *)start + 15, *source = (char *)from + 15;
+        count = sizeof from;
+        __asm__ volatile("std; rep movsb; cld" : "+D"(last), "+S"(source), "+c"(count) : : "memory");
+    }
     cells[1] = 9;
     if (!strcmp(argv[1], "protect"))
         mprotect(start, sizeof cells, PROT_NONE);
