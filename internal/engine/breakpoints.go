@@ -19,9 +19,7 @@ type Breakpoint struct {
 
 	realPath string
 	hits     int
-	// shown is a data breakpoint's value when it was last seen.
-	shown string
-	sites map[*symbols.Module][]Site
+	sites    map[*symbols.Module][]Site
 }
 
 // Request is what the user asked for: Data, a Function, or else a Line of a Source.

@@ -19,7 +19,12 @@ type Datum struct {
 	Addr uint64
 }
 
-func (d *Datum) read(mem types.Memory) string {
+// show gives the value that some bytes of its own stand for.
+func (d *Datum) show(bytes string, rest types.Memory) string {
+	if bytes == "" {
+		return types.Summary(types.Unavailable{Reason: "its memory could not be read"}, types.Style{})
+	}
+	mem := types.Overlay{Top: types.Bytes{Base: d.Addr, Data: []byte(bytes)}, Rest: rest}
 	return types.Summary(d.Type.At(mem, d.Addr), types.Style{})
 }
 
@@ -94,7 +99,7 @@ func (e *Engine) applyWatches() {
 			b.Status = Status{Failed: true, Message: fmt.Sprintf("%s cannot be watched: %v.", b.Data.Name, err)}
 			continue
 		}
-		watches, b.Status, b.shown = more, Status{Bound: true}, b.Data.read(e.process)
+		watches, b.Status = more, Status{Bound: true}
 	}
 }
 
@@ -115,16 +120,15 @@ func (e *Engine) examineAccess(hit backend.Hit) (Stop, bool) {
 		}
 	}
 	for _, b := range e.breakpoints.data {
-		if !b.Status.Bound || hit.Addr-b.Data.Addr >= b.Data.Type.Size() {
+		if !b.Status.Bound || hit.Addr != b.Data.Addr {
 			continue
 		}
-		before := b.shown
-		b.shown = b.Data.read(e.memory)
-		description := fmt.Sprintf("%s changed from %s to %s", b.Data.Name, before, b.shown)
-		if before == b.shown && !b.Reads && b.Data.Type.Size() > wordSize { // the rest of it may follow
+		before, after := b.Data.show(hit.Before, e.memory), b.Data.show(hit.After, e.memory)
+		description := fmt.Sprintf("%s changed from %s to %s", b.Data.Name, before, after)
+		if before == after && !b.Reads && b.Data.Type.Size() > wordSize { // the rest of it may follow
 			return Stop{}, false
-		} else if before == b.shown {
-			description = fmt.Sprintf("%s was accessed, and is still %s", b.Data.Name, b.shown)
+		} else if before == after {
+			description = fmt.Sprintf("%s was accessed, and is still %s", b.Data.Name, after)
 		}
 		return Stop{Thread: hit.Thread, Reason: ReasonData, Breakpoints: []int{b.ID}, Description: description}, e.stopsFor(b, top)
 	}
