@@ -8,44 +8,30 @@ import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
+from . import children, errands
+from .folder import HOME, has, own
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from importlib.machinery import ModuleSpec
-    from types import FrameType, ModuleType
-
-HOME = os.path.dirname(os.path.dirname(__file__))
+    from types import ModuleType
 
 
-def start() -> None:
-    from . import children
-
+def prepare() -> None:
+    """Come before the program's own sitecustomize, which may import Numba."""
     _leave_python_path()
     # The adapter shows output in order with stops, so a pipe must not hold it back.
     if hasattr(sys.stdout, "reconfigure") and not has("unattended"):
         sys.stdout.reconfigure(line_buffering=True)
     open(own("events"), "a").close()
-    sys.meta_path.insert(0, _Watcher("numba", "hooks"))
-    _import_hidden_sitecustomize()
-    _signal.signal(_signal.SIGURG, run_errands)
+    sys.meta_path.insert(0, _NumbaWatcher())
+
+
+def start() -> None:
+    """Come after it, since it may say where debugpy is."""
+    _signal.signal(_signal.SIGURG, errands.run)
     children.start()
-
-
-def run_errands(_number: int = 0, frame: "FrameType | None" = None) -> None:
-    """The adapter asks for debugpy with a file, and a signal in case the program has started."""
-    if os.path.exists(own("breakpoints")) or os.path.exists(own("step")):
-        from . import interpreted
-
-        interpreted.answer(frame)
-
-
-def has(flag: str) -> bool:
-    return os.path.exists(os.path.join(HOME, flag))
-
-
-def own(name: str) -> str:
-    """Give the path of a file that is about this process alone."""
-    return os.path.join(HOME, f"{name}.{os.getpid()}")
 
 
 def _leave_python_path() -> None:
@@ -63,27 +49,13 @@ def _leave_python_path() -> None:
         del sys.path[0]
 
 
-def _import_hidden_sitecustomize() -> None:
-    ours = sys.modules.pop("sitecustomize")
-    try:
-        __import__("sitecustomize")
-    except ModuleNotFoundError as error:
-        if error.name != "sitecustomize":
-            raise
-    finally:
-        sys.modules.setdefault("sitecustomize", ours)
-
-
-class _Watcher:
-    """Installs a module of ours once a package is imported: the program may set NUMBA_* variables first."""
-
-    def __init__(self, package: str, ours: str) -> None:
-        self._package, self._ours = package, ours
+class _NumbaWatcher:
+    """Installs the hooks once Numba is imported: the program may set NUMBA_* variables first."""
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None", target: "ModuleType | None" = None
     ) -> "ModuleSpec | None":
-        if name != self._package:
+        if name != "numba":
             return None
         for finder in sys.meta_path:
             spec = None if finder is self else finder.find_spec(name, path, target)
@@ -102,6 +74,8 @@ class _Watcher:
             loader.exec_module(module)
             if self in sys.meta_path:
                 sys.meta_path.remove(self)
-                __import__(f"{__package__}.{self._ours}", fromlist=["install"]).install()
+                from . import installation
+
+                installation.install()
 
         loader.exec_module = exec_module  # type: ignore[method-assign]

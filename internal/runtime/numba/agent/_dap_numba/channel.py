@@ -2,7 +2,7 @@
 
 The adapter replaces `settings.PID` whenever it changes; until there is one, `settings` holds. The agent
 appends to `events.PID`, which the adapter reads at each halt. Neither side waits for the other. What
-is needed before JSON can be imported is a file's mere presence: see boot.py.
+is needed before JSON can be imported is a file's mere presence: see folder.py.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from .boot import HOME, own
+from .folder import HOME, own
 
 
 class Settings(NamedTuple):

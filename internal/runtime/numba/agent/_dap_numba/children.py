@@ -7,7 +7,7 @@ boot.py about imports holds here too, until a child is found.
 import os
 import sys
 
-from . import boot
+from . import errands, folder
 
 _PR_SET_PTRACER, _ANY = 0x59616D61, -1
 # They run none of the user's code. The second forks the processes that do.
@@ -18,9 +18,9 @@ def start() -> None:
     os.register_at_fork(after_in_child=_forked)
     command = " ".join(getattr(sys, "orig_argv", ()))
     # The adapter writes settings for its own process before that runs.
-    if not os.path.exists(boot.own("settings")) and not any(helper in command for helper in _HELPERS):
+    if not os.path.exists(folder.own("settings")) and not any(helper in command for helper in _HELPERS):
         _await_debugger()
-    boot.run_errands()
+    errands.run()
 
 
 def _forked() -> None:
@@ -28,18 +28,18 @@ def _forked() -> None:
         interpreted.forget()
     # subprocess runs this too if it has a preexec_fn, just before an exec.
     caller = sys._getframe().f_back
-    if not boot.has("children") or (caller is not None and caller.f_globals.get("__name__") == "subprocess"):
+    if not folder.has("children") or (caller is not None and caller.f_globals.get("__name__") == "subprocess"):
         return
-    open(boot.own("events"), "w").close()
+    open(folder.own("events"), "w").close()
     if channel := sys.modules.get(__package__ + ".channel"):
         channel.repeat()
     _await_debugger()
-    boot.run_errands()
+    errands.run()
 
 
 def _await_debugger() -> None:
     try:
-        with open(os.path.join(boot.HOME, "children")) as file:
+        with open(os.path.join(folder.HOME, "children")) as file:
             name = file.read()
         import ctypes
 
@@ -54,7 +54,7 @@ def _wait(name: str) -> None:
     import _socket
     import select
 
-    path = os.path.join(os.path.dirname(boot.HOME), f"hold.{os.getpid()}")
+    path = os.path.join(os.path.dirname(folder.HOME), f"hold.{os.getpid()}")
     os.mkfifo(path, 0o600)
     hold, adapter = os.open(path, os.O_RDWR), _socket.socket(_socket.AF_UNIX)
     try:

@@ -1,21 +1,16 @@
-"""Wraps Numba's private functions: all of them, or none."""
+"""Wraps Numba's private functions. No hook takes effect until all have been registered."""
 
 from __future__ import annotations
 
 import functools
-import importlib
 import inspect
-import platform
 from collections.abc import Callable
 from typing import Any, TypeVar
-
-from . import channel
 
 # What a hook receives first, followed by the wrapped function's own arguments.
 Original = Callable[..., Any]
 _Hook = TypeVar("_Hook", bound=Callable[..., Any])
 
-_MODULES = ("compiling", "frontend", "lowering", "exceptions", "generators", "objmode", "parallel")
 _pending: list[tuple[Any, str, Any]] = []
 
 
@@ -36,20 +31,6 @@ def around(owner: Any, name: str) -> Callable[[_Hook], _Hook]:
     return register
 
 
-def install() -> None:
-    import numba
-
-    try:
-        for module in _MODULES:
-            importlib.import_module("." + module, __package__)
-    except Exception as error:
-        versions = f"Numba {getattr(numba, '__version__', '?')} on Python {platform.python_version()}"
-        channel.send(unsupported=f"{versions} is not supported ({type(error).__name__}: {error})")
-        return
+def apply() -> None:
     for owner, name, wrapper in _pending:
         setattr(owner, name, wrapper)
-    from . import cpython, reentry
-
-    channel.send(
-        hooked=True, jit_disabled=bool(numba.config.DISABLE_JIT), python=cpython.layout(), reentry=reentry.describe()
-    )

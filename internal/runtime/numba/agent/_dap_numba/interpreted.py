@@ -13,7 +13,7 @@ import time
 from types import FrameType
 from typing import Any
 
-from . import arrays, boot, channel
+from . import arrays, channel, folder
 
 __all__ = ["arrays"]  # the adapter calls into it by name
 
@@ -29,10 +29,10 @@ def answer(frame: FrameType | None) -> None:
         return
     # The adapter removes this once debugpy has its breakpoints, which the very next line may need.
     deadline = time.monotonic() + _LONGEST_WAIT
-    while os.path.exists(boot.own("breakpoints")) and time.monotonic() < deadline:
+    while os.path.exists(folder.own("breakpoints")) and time.monotonic() < deadline:
         time.sleep(0.002)
     with contextlib.suppress(FileNotFoundError):
-        os.unlink(boot.own("step"))
+        os.unlink(folder.own("step"))
         stop_in(frame)
 
 

@@ -1,0 +1,25 @@
+"""Installs the hooks once the program has imported Numba: all of them, or none."""
+
+from __future__ import annotations
+
+import platform
+
+import numba
+
+from . import channel, hooks
+
+
+def install() -> None:
+    try:
+        # Each registers its hooks as it is imported.
+        from . import compiling, exceptions, frontend, generators, lowering, objmode, parallel  # noqa: F401
+    except Exception as error:
+        versions = f"Numba {getattr(numba, '__version__', '?')} on Python {platform.python_version()}"
+        channel.send(unsupported=f"{versions} is not supported ({type(error).__name__}: {error})")
+        return
+    hooks.apply()
+    from . import cpython, reentry
+
+    channel.send(
+        hooked=True, jit_disabled=bool(numba.config.DISABLE_JIT), python=cpython.layout(), reentry=reentry.describe()
+    )
