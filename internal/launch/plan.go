@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/regularfile"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
@@ -124,7 +124,7 @@ var compiledSources = map[string]string{".c": "C", ".cc": "C++", ".cpp": "C++", 
 
 func isExecutableImage(path string) bool {
 	const magic = "\x7fELF"
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it might be a FIFO
+	file, _, err := regularfile.Open(path)
 	if err != nil {
 		return false
 	}

@@ -3,18 +3,26 @@ package source
 
 import (
 	"bytes"
-	"os"
+	"errors"
+	"fmt"
+	"io"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/dap-numba/dap-numba/internal/regularfile"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// MaxSize is the size of the largest source file, in bytes.
+const MaxSize = 16 << 20
+
 // ReadText reads a user's file without its byte order mark, and with every line end as \n.
+// It refuses anything but a regular file of up to MaxSize.
 func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	data, err := readBytes(path)
 	if err != nil {
 		return "", err
 	}
@@ -23,6 +31,24 @@ func ReadText(path string) (string, error) {
 		return string(data), err
 	}
 	return lineEnds.Replace(string(data)), err
+}
+
+func readBytes(path string) ([]byte, error) {
+	file, size, err := regularfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	if size > MaxSize {
+		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a source file", path, MaxSize>>20)
+	}
+	// Some of the kernel's files claim to be regular and empty, and yet never end.
+	data := make([]byte, size)
+	n, err := io.ReadFull(file, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) { // an editor is rewriting it
+		err = nil
+	}
+	return data[:n], err
 }
 
 // LineOf gives a line of a text, counted from 1, without its end.

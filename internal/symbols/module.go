@@ -12,6 +12,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"github.com/dap-numba/dap-numba/internal/regularfile"
 )
 
 // Range is the addresses from Start up to End.
@@ -49,7 +51,7 @@ func newModule(file *elf.File, bias uint64) *Module {
 
 // openELF keeps the file open, so that it can still be read after it is deleted or replaced.
 func openELF(path string) (*elf.File, *os.File, error) {
-	handle, err := os.Open(path)
+	handle, _, err := regularfile.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}

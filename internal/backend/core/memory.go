@@ -9,7 +9,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"syscall"
+
+	"github.com/dap-numba/dap-numba/internal/regularfile"
 )
 
 // segment is some addresses whose bytes lie in a file.
@@ -60,7 +61,7 @@ func (p *process) trustedFile(m mapping) *os.File {
 	if n, _ := readFrom(p.dumped, dumped, m.start); n < pageSize || !bytes.HasPrefix(dumped, []byte(elf.ELFMAG)) {
 		return nil
 	}
-	file, err := os.OpenFile(m.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, _, err := regularfile.Open(m.path)
 	if err == nil {
 		if n, _ := file.ReadAt(current, 0); n > 0 && bytes.Equal(current[:n], dumped[:n]) {
 			p.files[m.path] = file

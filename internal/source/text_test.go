@@ -1,0 +1,41 @@
+package source
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/dap-numba/dap-numba/internal/regularfile"
+)
+
+func TestOnlyRegularFilesAreRead(t *testing.T) {
+	dir := t.TempDir()
+	fifo := filepath.Join(dir, "fifo.py")
+	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{fifo, "/dev/zero", dir} {
+		if _, err := ReadText(path); !errors.Is(err, regularfile.ErrIrregular) {
+			t.Errorf("%s: the error is %v", path, err)
+		}
+	}
+}
+
+func TestTheLimitOnSize(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "large.py")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, MaxSize)); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := ReadText(path); err != nil || len(text) != MaxSize {
+		t.Errorf("at the limit, %d bytes were read: %v", len(text), err)
+	}
+	if err := os.Truncate(path, MaxSize+1); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadText(path); err == nil || !strings.Contains(err.Error(), "larger than 16 MiB") {
+		t.Errorf("past the limit, the error is %v", err)
+	}
+}
