@@ -1,6 +1,14 @@
 version: "2"
 linters:
-  enable: [errorlint, revive, unconvert, unparam]
+  enable: [errorlint, forbidigo, revive, unconvert, unparam]
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^(t|tb|b|f)\.Skip(f|Now)?$
+          msg: use testenv.Missing, which fails in CI, or testenv.OnlyIn
+  exclusions:
+    rules:
+      - {path: internal/testenv/, linters: [forbidigo]}
 formatters:
   enable: [gofmt, goimports]
   settings:

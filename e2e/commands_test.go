@@ -15,11 +15,13 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/source"
+	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 
 type (
 	profileKey  struct{}
 	scenarioKey struct{}
+	testKey     struct{}
 )
 
 // scenario is one script's session. README.md in this folder lists the commands.
@@ -58,7 +60,7 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		"each-item": (*scenario).eachItem,
 		"oracle":    func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
 	}
-	wrapped := map[string]func(*testscript.TestScript, bool, []string){}
+	wrapped := map[string]func(*testscript.TestScript, bool, []string){"unmet": unmet}
 	for name, command := range commands {
 		wrapped[name] = func(script *testscript.TestScript, negated bool, args []string) {
 			switch err := command(scenarioOf(script, name), args); {
@@ -72,6 +74,15 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		}
 	}
 	return wrapped
+}
+
+// unmet ends a scenario that needs something which this machine lacks.
+func unmet(script *testscript.TestScript, _ bool, args []string) {
+	t, _ := script.Value(testKey{}).(testscript.T)
+	if testenv.InCI() {
+		script.Fatalf("CI needs %s", args[0])
+	}
+	t.Skip("needs " + args[0]) //nolint:forbidigo // as testenv.Missing does
 }
 
 // scenarioOf begins a session for the first command that needs one.

@@ -17,9 +17,7 @@ var editors = flag.Bool("editors", false, "test Neovim, and what `make dist` has
 
 func requireEditors(t *testing.T) {
 	t.Helper()
-	if !*editors {
-		t.Skip("`make test-editors` runs this")
-	}
+	testenv.OnlyIn(t, "make test-editors", *editors)
 	t.Parallel()
 }
 

@@ -59,14 +59,12 @@ func TestKernelResults(t *testing.T) {
 }
 
 func TestKernelLibraries(t *testing.T) {
-	if !*libraries {
-		t.Skip("`make kernel-libraries` runs this")
-	}
+	testenv.OnlyIn(t, "make kernel-libraries", *libraries)
 	eachPoCL(t, func(t *testing.T, stack testenv.Stack) {
 		for _, c := range comparisons() {
 			t.Run(c.name, func(t *testing.T) {
 				t.Parallel()
-				c.run(t, stack, t.Skipf)
+				c.run(t, stack, t.Skipf) //nolint:forbidigo // CI does not run this
 			})
 		}
 	})

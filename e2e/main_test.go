@@ -27,6 +27,8 @@ var (
 	profiles    = []client.Profile{client.VSCode, client.NvimDAP}
 	// library holds the Python modules that any test program can import.
 	library = filepath.Join(testenv.Root(), "e2e", "testdata", "lib")
+	// released holds what earlier releases put into a job. An ordinary user's run has a copy of its own.
+	released, _ = filepath.Abs(filepath.Join("testdata", "released"))
 )
 
 func TestMain(m *testing.M) {
@@ -123,9 +125,11 @@ func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile
 				env.Setenv("OCL_ICD_VENDORS", os.Getenv("OCL_ICD_VENDORS"))
 			}
 			env.Setenv("LIB", library)
+			env.Setenv("RELEASED", released)
 			env.Setenv("EXAMPLES", filepath.Join(testenv.Root(), "examples"))
 			s := &scenario{}
 			env.Values[profileKey{}], env.Values[scenarioKey{}] = profile, s
+			env.Values[testKey{}] = env.T()
 			env.Defer(func() {
 				for s.editor != nil {
 					if err := s.disconnect(nil); err != nil {
@@ -162,9 +166,7 @@ func TestOpenCL(t *testing.T) {
 }
 
 func TestIntel(t *testing.T) {
-	if !*intel {
-		t.Skip("`make test-intel` runs this")
-	}
+	testenv.OnlyIn(t, "make test-intel", *intel)
 	eachProfile(t, func(t *testing.T, profile client.Profile) { runScenarios(t, "opencl", testenv.Intel, profile) })
 	t.Run("expressions", func(t *testing.T) { compareKernelExpressions(t, testenv.Intel) })
 }

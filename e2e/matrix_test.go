@@ -21,9 +21,7 @@ func eachPoCL(t *testing.T, test func(*testing.T, testenv.Stack)) {
 }
 
 func TestMatrix(t *testing.T) {
-	if !*matrix {
-		t.Skip("`make matrix` runs this")
-	}
+	testenv.OnlyIn(t, "make matrix", *matrix)
 	testenv.RequireProgram(t, "gcc")
 	eachPoCL(t, func(t *testing.T, stack testenv.Stack) {
 		profile := client.VSCode

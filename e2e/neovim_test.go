@@ -13,9 +13,8 @@ func TestNeovimHealth(t *testing.T) { runInNeovim(t, "health.lua") }
 
 func TestNeovimSession(t *testing.T) {
 	checkout := os.Getenv("NVIM_DAP_DIR")
-	if checkout == "" { // no package has it, and its licence keeps it out of this repository
-		t.Skip("needs a checkout of mfussenegger/nvim-dap in NVIM_DAP_DIR")
-	}
+	// CI cannot have it: no package does, and its licence keeps it out of this repository.
+	testenv.OnlyIn(t, "a run with a checkout of mfussenegger/nvim-dap in NVIM_DAP_DIR", checkout != "")
 	testenv.New.Require(t)
 	runInNeovim(t, "session.lua", "--cmd", "set runtimepath^="+checkout)
 }

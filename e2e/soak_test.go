@@ -33,9 +33,7 @@ type soaking struct {
 }
 
 func TestSoak(t *testing.T) {
-	if !*soak {
-		t.Skip("`make soak` runs this")
-	}
+	testenv.OnlyIn(t, "make soak", *soak)
 	dir, temporary := t.TempDir(), t.TempDir()
 	folder := filepath.Join(testenv.Root(), "e2e", "testdata", "soak")
 	if output, err := exec.Command("gcc", "-g", "-pthread", "-o", filepath.Join(dir, "count"), filepath.Join(folder, "count.c")).CombinedOutput(); err != nil {
@@ -148,9 +146,7 @@ func (s *soaking) end(temporary string) {
 
 // TestSoakManyFunctions fails if the debugger's share of compiling a function grows with their number.
 func TestSoakManyFunctions(t *testing.T) {
-	if !*soak {
-		t.Skip("`make soak` runs this")
-	}
+	testenv.OnlyIn(t, "make soak", *soak)
 	const count, spacing = 1000, 50
 	program, source := filepath.Join(t.TempDir(), "many.py"), "from numba import njit\n"
 	var breakpoints []dap.SourceBreakpoint

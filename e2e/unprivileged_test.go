@@ -20,9 +20,7 @@ const (
 // TestAsAnOrdinaryUser repeats the scenarios that privileges could bear on.
 func TestAsAnOrdinaryUser(t *testing.T) {
 	t.Parallel()
-	if os.Geteuid() != 0 {
-		t.Skip("all the tests are running as one")
-	}
+	testenv.OnlyIn(t, "a run as root: in any other, all the tests are an ordinary user's", os.Geteuid() == 0)
 	testenv.Old.Require(t)
 	// Copies, since root's checkout may be private.
 	home := filepath.Join(filepath.Dir(binary), "nobody")

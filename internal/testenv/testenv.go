@@ -73,12 +73,23 @@ func RequireProgram(t testing.TB, name string) {
 	Missing(t, err, name)
 }
 
+// OnlyIn skips a test that belongs to another kind of run. For something that a machine lacks, use Missing.
+func OnlyIn(t testing.TB, run string, isThatRun bool) {
+	t.Helper()
+	if !isThatRun {
+		t.Skip("only in " + run)
+	}
+}
+
+// InCI reports whether every test is meant to run.
+func InCI() bool { return os.Getenv("CI") != "" }
+
 // Missing skips a test if there is an error, except in CI, where it fails.
 func Missing(t testing.TB, err error, what string) {
 	t.Helper()
 	switch {
 	case err == nil:
-	case os.Getenv("CI") != "":
+	case InCI():
 		t.Fatalf("CI needs %s: %v", what, err)
 	default:
 		t.Skipf("needs %s: %v", what, err)
