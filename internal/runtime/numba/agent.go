@@ -4,13 +4,17 @@ import (
 	"bytes"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 //go:embed agent/*.py agent/_dap_numba/*.py
@@ -19,6 +23,7 @@ var agentFiles embed.FS
 // agent is our end of the channel that agent/_dap_numba/channel.py describes.
 type agent struct {
 	dir      string
+	version  int
 	pid      int // 0 until the process exists
 	settings settings
 	read     int64 // how much of the events file has been taken
@@ -33,6 +38,8 @@ type settings struct {
 	Serial          bool             `json:"serial"`
 	BreakpointFiles []string         `json:"breakpoint_files,omitempty"`
 	Debugpy         *debugpySettings `json:"debugpy,omitempty"`
+	// TraceCompiler lets debugpy stop in code that Numba's compiler runs.
+	TraceCompiler bool `json:"trace_compiler,omitempty"`
 }
 
 // event is a line of the events file. Each kind sets only some fields.
@@ -54,11 +61,15 @@ type event struct {
 func installAgent(plan *launch.Plan) (*agent, error) {
 	a := &agent{
 		dir:      agentDir(plan),
+		version:  channelVersion,
 		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel != launch.Threads},
 	}
 	files, err := fs.Sub(agentFiles, "agent")
 	if err == nil {
 		err = os.CopyFS(a.dir, files)
+	}
+	if err == nil {
+		err = a.write("version", []byte(strconv.Itoa(channelVersion)))
 	}
 	if err == nil && plan.Unattended {
 		err = a.write("unattended", nil)
@@ -79,14 +90,43 @@ func installAgent(plan *launch.Plan) (*agent, error) {
 
 func agentDir(plan *launch.Plan) string { return filepath.Join(plan.TempDir, "agent") }
 
-// findAgent gives nil unless the process was started with one. Its settings stay as they were.
-func findAgent(plan *launch.Plan) *agent {
-	a := &agent{dir: agentDir(plan), pid: int(plan.ProcessID)}
-	data, err := os.ReadFile(filepath.Join(a.dir, "settings"))
-	if err != nil || json.Unmarshal(data, &a.settings) != nil {
-		return nil
+// findAgent gives nil unless the process was started with one, and an error if that is not one that we
+// can talk to. Its settings stay as they were.
+func findAgent(plan *launch.Plan) (a *agent, err error) {
+	a = &agent{dir: agentDir(plan), pid: int(plan.ProcessID)}
+	if a.version, err = versionOf(a.dir); err != nil {
+		return nil, err
 	}
-	return a
+	data, err := os.ReadFile(filepath.Join(a.dir, "settings"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &a.settings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Code that extends Numba is run by its compiler.
+var extendsNumba = regexp.MustCompile(`\b(extending|generated_jit|overload\w*|intrinsic|lower_builtin)\b`)
+
+// expect names the files that have breakpoints.
+func (a *agent) expect(files []string) error {
+	a.settings.BreakpointFiles, a.settings.TraceCompiler = nil, false
+	for _, file := range files {
+		text, err := source.ReadText(file)
+		if err != nil { // the first agent would open it, even if it is a FIFO
+			continue
+		}
+		a.settings.BreakpointFiles = append(a.settings.BreakpointFiles, file)
+		if a.version >= 2 && extendsNumba.MatchString(text) { // the first fails on a setting that it does not know
+			a.settings.TraceCompiler = true
+		}
+	}
+	return a.writeSettings()
 }
 
 // own names a file that is about this process alone.

@@ -55,6 +55,9 @@ func (r *Runtime) recognise(module *symbols.Module, candidate *symbols.Function)
 	description, _ := entry.Val(dwarf.AttrName).(string)
 	described, known := r.records[description]
 	if !known {
+		if !r.canRead(description) {
+			return nil
+		}
 		if json.Unmarshal([]byte(description), &described) != nil || described == nil || slices.Contains(described.Scopes, nil) {
 			return nil
 		}

@@ -1,6 +1,7 @@
 package numba
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,8 +18,10 @@ func (r *Runtime) Explain(file string, line int, ended bool) string {
 		return ""
 	}
 	switch {
+	case r.hasNewerRecords:
+		return newerRecordsNotice
 	case r.agent == nil && r.plan.IsAttach():
-		return stockNotice
+		return cmp.Or(r.foreignAgent, stockNotice)
 	case r.agent == nil:
 		return "The program is not a Python program."
 	case r.unsupported != "":

@@ -22,6 +22,9 @@ type Runtime struct {
 	notices []string
 	plan    *launch.Plan
 	agent   *agent // nil unless the program is Python
+	// foreignAgent says why the agent that an attach has found cannot be used.
+	foreignAgent    string
+	hasNewerRecords bool
 
 	// What the agent has reported.
 	hooked      bool
@@ -42,11 +45,19 @@ func NewRuntime(c *native.Runtime) *Runtime { return &Runtime{native: c} }
 func (r *Runtime) Prepare(plan *launch.Plan) (err error) {
 	r.plan, r.records = plan, map[string]*record{}
 	if plan.IsAttach() {
-		r.agent = findAgent(plan)
+		r.adoptAgent()
 	} else if plan.IsPython || strings.HasPrefix(filepath.Base(plan.ProgramPath), "python") {
 		r.agent, err = installAgent(plan)
 	}
 	return err
+}
+
+func (r *Runtime) adoptAgent() {
+	var err error
+	if r.agent, err = findAgent(r.plan); err != nil {
+		r.foreignAgent = foreignAgentNotice(err)
+		r.notices = append(r.notices, r.foreignAgent)
+	}
 }
 
 // Begin names the process, before any of it runs under our control.
@@ -61,13 +72,12 @@ func (r *Runtime) Expect(files []string) error {
 	if r.agent == nil {
 		return nil
 	}
-	r.agent.settings.BreakpointFiles = files
-	return r.agent.writeSettings()
+	return r.agent.expect(files)
 }
 
 // Claim implements engine.Runtime.
 func (r *Runtime) Claim(module *symbols.Module) engine.Code {
-	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil {
+	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil && r.foreignAgent == "" {
 		r.notices = append(r.notices, stockNotice)
 	}
 	if module.Path != "" || module.Debug() == nil {
@@ -81,7 +91,7 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 			}
 		}
 	}
-	if c.functions == nil {
+	if c.functions == nil && !r.hasNewerRecords {
 		return r.stockCode(module)
 	}
 	return c

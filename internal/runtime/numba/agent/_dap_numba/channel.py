@@ -3,6 +3,8 @@
 The adapter replaces `settings.PID` whenever it changes; until there is one, `settings` holds. The agent
 appends to `events.PID`, which the adapter reads at each halt. Neither side waits for the other. What
 is needed before JSON can be imported is a file's mere presence: see folder.py.
+
+The file `version` lets a later adapter know what this agent understands: see version.go.
 """
 
 from __future__ import annotations
@@ -21,6 +23,7 @@ class Settings(NamedTuple):
     serial: bool = False
     breakpoint_files: tuple[str, ...] = ()
     debugpy: dict[str, Any] | None = None
+    trace_compiler: bool = False
 
 
 def settings() -> Settings:

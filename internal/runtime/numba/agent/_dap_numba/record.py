@@ -140,6 +140,7 @@ class Record:
     def describe(self) -> Description:
         calls = [self._describe_call(call) for call in self.calls.values()]
         return {
+            "version": 1,  # as in version.go
             "scopes": calls,
             "sites": self._sites,
             "types": self._catalogue.descriptions,
