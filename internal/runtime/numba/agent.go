@@ -52,6 +52,12 @@ type event struct {
 	Reentry     *reentry      `json:"reentry"`
 	Unsupported string        `json:"unsupported"`
 
+	// Interpreted names a function whose Python the program has reached. If it Waits, it looks for errands next.
+	Interpreted *struct {
+		Name  string
+		Waits bool
+	} `json:"interpreted"`
+
 	// Trouble says why the function at Source has no code to stop in.
 	Source  pythonFunction `json:"source"`
 	Trouble string         `json:"trouble"`
@@ -70,6 +76,9 @@ func installAgent(plan *launch.Plan) (*agent, error) {
 	}
 	if err == nil {
 		err = a.write("version", []byte(strconv.Itoa(channelVersion)))
+	}
+	if err == nil && plan.IsPython {
+		err = a.write("python", []byte(plan.Command().Path))
 	}
 	if err == nil && plan.Unattended {
 		err = a.write("unattended", nil)
@@ -127,6 +136,12 @@ func (a *agent) expect(files []string) error {
 		}
 	}
 	return a.writeSettings()
+}
+
+// python gives the interpreter with which the program was started, or "".
+func (a *agent) python() string {
+	path, _ := os.ReadFile(filepath.Join(a.dir, "python")) // the first version has none
+	return string(path)
 }
 
 // own names a file that is about this process alone.

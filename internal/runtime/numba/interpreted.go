@@ -1,7 +1,6 @@
 package numba
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -65,10 +64,17 @@ const (
 // Ask has the main thread run an errand, as soon as it is in the interpreter. The signal is one that
 // does nothing if the agent has yet to start, in which case that looks for the files itself.
 func (r *Runtime) Ask(errand Errand) error {
-	if err := r.agent.inviteDebugpy(); err != nil {
+	if err := r.agent.leaveErrand(errand); err != nil {
 		return err
 	}
-	return errors.Join(r.agent.write(r.agent.own(string(errand)), nil), syscall.Tgkill(r.agent.pid, r.agent.pid, syscall.SIGURG))
+	return syscall.Tgkill(r.agent.pid, r.agent.pid, syscall.SIGURG)
+}
+
+func (a *agent) leaveErrand(errand Errand) error {
+	if err := a.inviteDebugpy(); err != nil {
+		return err
+	}
+	return a.write(a.own(string(errand)), nil)
 }
 
 // Withdraw ends an errand.

@@ -1,21 +1,37 @@
 package numba
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// These guess from a file's indentation. A wrong "no" only starts debugpy needlessly.
+// debugpy is started only for a line that the interpreter may run. Two things settle that. The file
+// shows which functions Numba's decorators replace, and the agent reports when the program takes the
+// Python function back out of one: see agent/_dap_numba/originals.py.
 
-var (
-	definition = regexp.MustCompile(`^(async\s+def|def|class)\s`)
-	compiles   = regexp.MustCompile(`(?m)^@\s*(\w+\.)*(njit|jit|vectorize|guvectorize|cfunc|stencil|jitclass|register_jitable)\b`)
-	notNumbas  = regexp.MustCompile(`forceobj\s*=\s*True|@\s*(np|numpy|jax|torch)\.`)
-	objectMode = regexp.MustCompile(`^with\s+(\w+\.)*objmode\b`)
-)
+// outline is what outline.py writes: an outer part comes before those within it.
+type outline []part
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t\f")) }
+type part struct {
+	Kind        string // function, class or objmode
+	Name        string
+	First, Last int
+	Replaced    bool
+}
+
+// replacedAt gives the outermost replaced definition that holds a line, unless an objmode block does too.
+func (o outline) replacedAt(line int) (name string, found bool) {
+	for _, p := range o {
+		switch {
+		case line < p.First || line > p.Last:
+		case p.Kind == "objmode":
+			return "", false
+		case p.Replaced && !found:
+			name, found = p.Name, true
+		}
+	}
+	return name, found
+}
 
 func isBlank(line string) bool {
 	line = strings.TrimSpace(line)
@@ -31,51 +47,39 @@ func FirstStatement(text string, number int) int {
 }
 
 // IsCompiledOnly reports whether a line of a file belongs to a function that Numba's decorator replaces.
+// If the program later reaches the Python function, the runtime starts debugpy of its own accord.
 func (r *Runtime) IsCompiledOnly(text string, number int) bool {
+	r.hearAgent()
 	disabled := r.plan.Environment["NUMBA_DISABLE_JIT"]
 	if r.jitDisabled || disabled != "" && disabled != "0" || !strings.Contains(text, "numba") {
 		return false
 	}
-	lines := strings.Split(text, "\n")
-	at := min(FirstStatement(text, number), len(lines)) - 1
-	for at < len(lines)-1 && strings.HasPrefix(strings.TrimSpace(lines[at]), "@") {
-		at++
+	name, replaced := r.outlineOf(text).replacedAt(FirstStatement(text, number))
+	if !replaced || r.interpreted[name] {
+		return false
 	}
-	for limit := indentOf(lines[at]) + 1; at >= 0 && limit > 0; at-- {
-		statement := strings.TrimSpace(lines[at])
-		if isBlank(statement) || indentOf(lines[at]) >= limit || statement[0] == ')' {
-			continue
-		}
-		if limit = indentOf(lines[at]); objectMode.MatchString(statement) {
-			return false
-		}
-		if above := decorators(lines[:at], limit); definition.MatchString(statement) && compiles.MatchString(above) {
-			return !notNumbas.MatchString(above)
-		}
-	}
-	return false
-}
-
-// decorators gives those that end some lines, with any that span several.
-func decorators(lines []string, indent int) (found string) {
-	pending := ""
-	for _, line := range slices.Backward(lines) {
-		statement := strings.TrimSpace(line)
-		switch pending = statement + "\n" + pending; {
-		case isBlank(line) || indentOf(line) > indent || statement[0] == ')':
-		case statement[0] == '@':
-			found, pending = pending+found, ""
-		default:
-			return found
-		}
-	}
-	return found
+	r.presumedCompiled[name] = true
+	return true
 }
 
 // DefinesInterpreted reports whether a file has a function of some name that the interpreter runs.
 func (r *Runtime) DefinesInterpreted(text, name string) bool {
-	pattern, err := regexp.Compile(`(?m)^[ \t]*(async\s+)?def\s+` + regexp.QuoteMeta(name) + `\s*\(`)
-	return err == nil && slices.ContainsFunc(pattern.FindAllStringIndex(text, -1), func(at []int) bool {
-		return !r.IsCompiledOnly(text, strings.Count(text[:at[0]], "\n")+1)
+	if !strings.Contains(text, name) {
+		return false
+	}
+	parts := r.outlineOf(text)
+	return parts == nil || slices.ContainsFunc(parts, func(p part) bool {
+		return p.Kind == "function" && p.Name == name && !r.IsCompiledOnly(text, p.First)
 	})
+}
+
+// noteInterpreted takes the agent's word that the interpreter may run a replaced function, or with "" any.
+func (r *Runtime) noteInterpreted(name string, agentWaits bool) {
+	r.interpreted[name] = true
+	wasPresumed := r.presumedCompiled[name] || name == "" && len(r.presumedCompiled) > 0
+	if wasPresumed && agentWaits && r.agent.inviteDebugpy != nil {
+		if err := r.agent.leaveErrand(AwaitBreakpoints); err != nil {
+			r.notices = append(r.notices, "Breakpoints may be missed where Python calls a function that Numba compiles: "+err.Error())
+		}
+	}
 }

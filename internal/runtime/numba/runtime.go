@@ -7,6 +7,7 @@
 package numba
 
 import (
+	"crypto/sha256"
 	"path/filepath"
 	"strings"
 
@@ -33,13 +34,23 @@ type Runtime struct {
 	python      *pythonLayout
 	reentry     *reentry
 	troubles    []event
+	interpreted map[string]bool // the replaced functions whose Python the program has reached, by name
+
+	// presumedCompiled names the replaced functions for whose breakpoints debugpy was not started.
+	presumedCompiled map[string]bool
+	outlines         map[[sha256.Size]byte]outline // by the text
 
 	// A function is linked again into each of its callers' objects, with the same description.
 	records map[string]*record
 }
 
 // NewRuntime reads the code that the agent did not build through the runtime for C.
-func NewRuntime(c *native.Runtime) *Runtime { return &Runtime{native: c} }
+func NewRuntime(c *native.Runtime) *Runtime {
+	return &Runtime{
+		native: c, interpreted: map[string]bool{}, presumedCompiled: map[string]bool{},
+		outlines: map[[sha256.Size]byte]outline{},
+	}
+}
 
 // Prepare implements engine.Runtime.
 func (r *Runtime) Prepare(plan *launch.Plan) (err error) {
@@ -99,21 +110,28 @@ func (r *Runtime) Claim(module *symbols.Module) engine.Code {
 
 // Notices implements engine.Runtime.
 func (r *Runtime) Notices() (notices []string) {
-	if notices, r.notices = r.notices, nil; r.agent == nil {
-		return notices
+	r.hearAgent()
+	notices, r.notices = r.notices, nil
+	return notices
+}
+
+func (r *Runtime) hearAgent() {
+	if r.agent == nil {
+		return
 	}
 	for _, news := range r.agent.newEvents() {
 		switch {
 		case news.Notice != "":
-			notices = append(notices, news.Notice)
+			r.notices = append(r.notices, news.Notice)
 		case news.Trouble != "":
 			r.troubles = append(r.troubles, news)
 		case news.Unsupported != "":
 			r.unsupported = news.Unsupported + ", so Numba code has no variables, and breakpoints only if it is compiled with debug=True."
-			notices = append(notices, r.unsupported)
+			r.notices = append(r.notices, r.unsupported)
 		case news.Hooked:
 			r.hooked, r.jitDisabled, r.python, r.reentry = true, news.JITDisabled, news.Python, news.Reentry
+		case news.Interpreted != nil:
+			r.noteInterpreted(news.Interpreted.Name, news.Interpreted.Waits)
 		}
 	}
-	return notices
 }

@@ -31,6 +31,11 @@ def around(owner: Any, name: str) -> Callable[[_Hook], _Hook]:
     return register
 
 
+def add(owner: type, name: str, attribute: object) -> None:
+    """Arrange for a class to get a new attribute."""
+    _pending.append((owner, name, attribute))
+
+
 def apply() -> None:
     for owner, name, wrapper in _pending:
         setattr(owner, name, wrapper)

@@ -56,6 +56,10 @@ def stop_in(frame: FrameType | None) -> None:
         info.is_tracing -= 1
 
 
+def has_debugpy() -> bool:
+    return _debugger() is not None
+
+
 def _debugger() -> Any:
     return sys.modules["pydevd"].get_global_debugger() if _token and "pydevd" in sys.modules else None
 
