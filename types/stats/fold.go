@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"context"
 	"slices"
 
 	"github.com/dap-numba/dap-numba/types"
@@ -12,6 +13,8 @@ type fold[T ndarray.Wide, S any] struct {
 	// leaf takes neighbours, which it may overwrite, and the position of the first.
 	leaf  func(numbers []T, position int64) S
 	merge func(left, right S) S
+	// extend, if set, replaces both: each row is taken from start to end, beginning with the zero state.
+	extend func(state S, numbers []T) S
 }
 
 // matrix is an array whose first axes number the rows, and the rest the columns. It is read in tiles.
@@ -50,13 +53,13 @@ func fastestAxis(view types.Strided) int {
 // unreadable is an error of the array's, and not of the request's.
 type unreadable struct{ error }
 
-// tile gives the state of each row of one.
-func (f fold[T, S]) tile(s *scan, m matrix, rows, columns types.Interval) ([]S, error) {
+// tile puts the state of each row of one in states.
+func (f fold[T, S]) tile(s *scan, m matrix, rows, columns types.Interval, states []S) error {
 	count, wide := rows.Len()*columns.Len(), ndarray.DTypeOf[T]()
 	packed := types.Borrow(count * int64(m.DType.Size))
 	defer packed.Return()
 	if err := m.ReadTile(packed.Data, m.rowAxes, rows, columns); err != nil {
-		return nil, unreadable{err}
+		return unreadable{err}
 	}
 	numbers := ndarray.As[T](packed.Data)
 	if m.DType != wide {
@@ -65,24 +68,48 @@ func (f fold[T, S]) tile(s *scan, m matrix, rows, columns types.Interval) ([]S, 
 		numbers = ndarray.As[T](widened.Data)
 		ndarray.Load(numbers, m.DType, packed.Data)
 	}
-	states := make([]S, rows.Len())
 	for i := range rows.Len() {
-		states[i] = f.leaf(numbers[i*columns.Len():][:columns.Len()], (rows.Start+i)*m.columns+columns.Start)
+		row := numbers[i*columns.Len():][:columns.Len()]
+		if f.extend != nil {
+			states[i] = f.extend(states[i], row)
+		} else {
+			states[i] = f.leaf(row, (rows.Start+i)*m.columns+columns.Start)
+		}
 	}
 	s.advance(count)
-	return states, nil
+	return nil
 }
 
 // band gives the state of each of some whole rows.
 func (f fold[T, S]) band(s *scan, m matrix, rows types.Interval) ([]S, error) {
+	if f.extend != nil {
+		return f.bandInOrder(s, m, rows)
+	}
 	return divide(s, types.Interval{End: m.columns}, m.width,
-		func(columns types.Interval) ([]S, error) { return f.tile(s, m, rows, columns) },
+		func(columns types.Interval) ([]S, error) {
+			states := make([]S, rows.Len())
+			return states, f.tile(s, m, rows, columns, states)
+		},
 		func(left, right []S) []S {
 			for i := range left {
 				left[i] = f.merge(left[i], right[i])
 			}
 			return left
 		})
+}
+
+func (f fold[T, S]) bandInOrder(s *scan, m matrix, rows types.Interval) ([]S, error) {
+	states := make([]S, rows.Len())
+	for start := int64(0); start < m.columns; start += m.width {
+		if s.ctx.Err() != nil {
+			return nil, context.Cause(s.ctx)
+		}
+		columns := types.Interval{Start: start, End: min(start+m.width, m.columns)}
+		if err := f.tile(s, m, rows, columns, states); err != nil {
+			return nil, err
+		}
+	}
+	return states, nil
 }
 
 // byRow passes on the states of all rows, some at a time, from any goroutine.
@@ -136,7 +163,7 @@ func reduce[T, R ndarray.Wide, S any](s *Scanner, title string, m matrix, f fold
 		ndarray.Store(data[firstRow*int64(dtype.Size):], dtype, results)
 	}
 	err = s.run(title, m.Count(), func(pass *scan) error {
-		if m.rows != 1 || m.columns == 0 {
+		if m.rows != 1 || m.columns == 0 || f.extend != nil {
 			return f.byRow(pass, m, emit)
 		}
 		total, err := f.whole(pass, m.Numbers)

@@ -42,18 +42,21 @@ func adding[T ndarray.Wide]() fold[T, T] {
 
 // sumFloats adds one row after another if the matrix is sideways, as NumPy does.
 func sumFloats[Total float32 | float64](s *Scanner, m matrix) (types.Numbers, error) {
-	return reduce(s, "Sum", m, fold[float64, Total]{
-		leaf: func(numbers []float64, _ int64) (total Total) {
-			if !m.sideways {
-				return pairwise[Total](numbers)
-			}
-			for _, number := range numbers {
-				total += Total(number)
-			}
-			return total
-		},
+	f := fold[float64, Total]{
+		leaf:  func(numbers []float64, _ int64) Total { return pairwise[Total](numbers) },
 		merge: func(left, right Total) Total { return left + right },
-	}, m.DType, func(total Total) float64 { return float64(total) })
+	}
+	if m.sideways {
+		f = fold[float64, Total]{extend: addInOrder[Total]}
+	}
+	return reduce(s, "Sum", m, f, m.DType, func(total Total) float64 { return float64(total) })
+}
+
+func addInOrder[Total float32 | float64](total Total, numbers []float64) Total {
+	for _, number := range numbers {
+		total += Total(number)
+	}
+	return total
 }
 
 func itself[T any](x T) T { return x }
@@ -160,7 +163,7 @@ func KeepAxes(result types.Numbers, axes []int) types.Numbers {
 	return result
 }
 
-// SumInOrder adds along the first axis one element after another, as a loop would within each block.
+// SumInOrder adds along the first axis one element after another, as a loop would.
 func (s *Scanner) SumInOrder(numbers types.Numbers) (types.Numbers, error) {
 	m := arrange(numbers, []int{0})
 	m.sideways = true

@@ -119,7 +119,7 @@ func mergeSummaries[T ordered](left, right summaryOf[T]) summaryOf[T] {
 func survey[T ordered](s *Scanner, numbers types.Numbers) (_ summary, leastAt, greatestAt int64, err error) {
 	var total summaryOf[T]
 	err = s.run("Statistics", numbers.Count(), func(pass *scan) (err error) {
-		total, err = fold[T, summaryOf[T]]{summarise[T], mergeSummaries[T]}.whole(pass, numbers)
+		total, err = fold[T, summaryOf[T]]{leaf: summarise[T], merge: mergeSummaries[T]}.whole(pass, numbers)
 		return err
 	})
 	return total.summary, total.least.at, total.greatest.at, err

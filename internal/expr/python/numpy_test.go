@@ -3,12 +3,9 @@ package python
 import (
 	"encoding/json"
 	"flag"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -123,29 +120,4 @@ func (want expectation) matchesError(got string) bool {
 		return class == want.Error && message == want.Message
 	}
 	return class == want.Error
-}
-
-var numeral = regexp.MustCompile(`[-+]?\d+(\.\d+)?(e[-+]\d+)?`)
-
-func (want expectation) matches(got string) bool {
-	if got == want.Text || !want.Rounded {
-		return got == want.Text
-	}
-	var parts [2][]float64
-	scale, tolerance := 0.0, 1e-12
-	if strings.HasPrefix(want.Type+want.Text, "complex64") && strings.Contains(want.Expression, "**") {
-		tolerance = 1e-4 // NumPy's complex powers lose that much near overflow
-	} else if regexp.MustCompile(`^(float32|complex64)`).MatchString(want.Type + want.Text) {
-		tolerance = 2e-5
-	} else if strings.HasPrefix(want.Type+want.Text, "float16") {
-		tolerance = 1e-2
-	}
-	for i, text := range []string{got, want.Text} {
-		for _, digits := range numeral.FindAllString(text, -1) {
-			number, _ := strconv.ParseFloat(digits, 64)
-			parts[i], scale = append(parts[i], number), max(scale, math.Abs(number))
-		}
-	}
-	return numeral.ReplaceAllString(got, "") == numeral.ReplaceAllString(want.Text, "") &&
-		slices.EqualFunc(parts[0], parts[1], func(x, y float64) bool { return math.Abs(x-y) <= tolerance*scale })
 }
