@@ -8,7 +8,7 @@ STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && expo
 NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
 EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
 
-.PHONY: build dist demo test test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
+.PHONY: build dist demo test test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -23,6 +23,11 @@ demo: build
 # The end-to-end tests drive a separate binary, so the race detector would only slow them.
 test:
 	$(STACKS) && go test -race $$(go list ./... | grep -v /e2e) && go test -count=1 -timeout 20m ./e2e
+	$(MAKE) test-races
+
+# Some of the scenarios again, with that binary built for the race detector.
+test-races:
+	$(STACKS) && go test -count=1 -timeout 10m -run TestRaces ./e2e -races
 
 # What `make dist` writes, and the real editors. Neovim's test needs a checkout of nvim-dap in NVIM_DAP_DIR.
 test-editors: test-vscode
@@ -49,6 +54,7 @@ lint: lint-editors
 		"$$tools/ruff" check && "$$tools/ruff" format --check && "$$tools/mypy"
 	GOOS=darwin go vet ./cmd/...
 	scripts/setup old && cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability internal/runtime/opencl/helpers/source
+	scripts/api check
 
 lint-editors:
 	$(EDITORS) && selene --quiet lua e2e/testdata/neovim && stylua --check lua e2e/testdata/neovim && cd vscode-ext && npm run --silent lint

@@ -36,6 +36,11 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
+	flag.Parse()
+	os.Exit(buildAndRun(m))
+}
+
+func buildAndRun(m *testing.M) (status int) {
 	dir, err := os.MkdirTemp("", "dap-numba-e2e-")
 	if err != nil {
 		panic(err)
@@ -43,10 +48,14 @@ func TestMain(m *testing.M) {
 	defer func() { _ = os.RemoveAll(dir) }()
 	_ = os.Chmod(dir, 0o755) // some scenarios are another user's
 	binary = filepath.Join(dir, "dap-numba")
-	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/dap-numba").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", fmt.Sprint("-race=", *races), "-o", binary, "../cmd/dap-numba").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
-	m.Run()
+	status = m.Run()
+	if reportRaces() {
+		return 1
+	}
+	return status
 }
 
 func eachStack(t *testing.T, test func(*testing.T, testenv.Stack)) {
@@ -121,6 +130,9 @@ func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile
 			env.Setenv("DAP_NUMBA", binary)
 			env.Setenv("PYTHONPATH", library)
 			env.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+			if *races {
+				env.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+raceLog())
+			}
 			if *intel {
 				env.Setenv("OCL_ICD_VENDORS", os.Getenv("OCL_ICD_VENDORS"))
 			}

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *scenario) environment() (environment []string) {
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "OCL_ICD_VENDORS"} {
+	for _, name := range []string{"PATH", "HOME", "TMPDIR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "OCL_ICD_VENDORS", "GORACE"} {
 		if value := s.script.Getenv(name); value != "" {
 			environment = append(environment, name+"="+value)
 		}
