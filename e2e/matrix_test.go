@@ -28,6 +28,6 @@ func TestMatrix(t *testing.T) {
 		if stack.Name == testenv.Old.Name {
 			profile = client.NvimDAP
 		}
-		runScenarioFiles(t, append(scenariosIn(t, "opencl"), "testdata/sessions/attach_kernel.txt"), stack, profile)
+		runScenarioFiles(t, append(scenariosIn(t, "opencl"), "testdata/sessions/attach_kernel.txt", "testdata/sessions/attach_busy.txt"), stack, profile)
 	})
 }

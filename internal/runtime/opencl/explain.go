@@ -38,7 +38,7 @@ func (r *Runtime) Explain(file string, line int, ended bool) string {
 	case !ended:
 		return "Pending until a kernel that uses this line is first launched on the CPU."
 	case r.layer == nil && r.plan.IsAttach():
-		return "Kernels can be stopped only in a program that was started by `dap-numba exec`."
+		return "Kernels can be stopped only in a program that was started by `dap-numba exec`, of this version."
 	case r.layer == nil && (r.pocl != "" || r.isIntel):
 		return "The program's OpenCL loader did not load the debugger's layer. That needs ocl-icd 2.3 or later, or the Khronos loader."
 	case r.history.usedBinary:

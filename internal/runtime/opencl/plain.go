@@ -20,7 +20,7 @@ func isPoCLKernel(path string) bool {
 	return parts != nil && parts[1] == parts[2]
 }
 
-var errNotOurs = errors.New("the kernel was not built for this debugger; start the program with `dap-numba run` or `dap-numba exec`")
+var errNotOurs = errors.New("the kernel was not built for this debugger; start the program with `run` or `exec` of this version of dap-numba")
 
 // plainKernel reads a library of PoCL's that the program has built with -g. Where there is no layer, its lines
 // can be stopped at. Its variables are never shown: the debug information has them wrong.

@@ -76,7 +76,7 @@ func (c *Compiler) Front(ctx context.Context, program *layer.Program, copyOf fun
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	front := &frontEnd{dir: dir, copyOf: copyOf}
 	front.add(program)
 	printed := filepath.Join(dir, "program.ll")
@@ -135,7 +135,7 @@ func (c *Compiler) Finish(ctx context.Context, kernel *Kernel) (*Library, error)
 	if err := os.WriteFile(text, []byte(kernel.Text()), 0o600); err != nil {
 		return nil, err
 	}
-	defer os.Remove(text)
+	defer func() { _ = os.Remove(text) }()
 	c.finishing.Lock()
 	defer c.finishing.Unlock()
 	// Every kernel passes through one entry of the cache, which would answer with an earlier one of the same name.

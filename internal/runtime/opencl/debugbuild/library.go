@@ -29,7 +29,7 @@ func openLibrary(kernel *Kernel, path, symbol string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	exported, err := file.DynamicSymbols()
 	function := slices.IndexFunc(exported, func(candidate elf.Symbol) bool { return candidate.Name == symbol })
 	text := file.Section(".text")

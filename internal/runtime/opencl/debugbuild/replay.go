@@ -80,7 +80,7 @@ func (c *Compiler) runOnce(ctx context.Context, library *Library, replay Replay)
 	if err != nil {
 		return nil, err
 	}
-	defer reports.Close()
+	defer func() { _ = reports.Close() }()
 	command.ExtraFiles = []*os.File{theirEnd}
 	pages, err := command.StdinPipe()
 	if err == nil {
