@@ -14,4 +14,6 @@ for name, value in runpy.run_path(sys.argv[1], run_name="__main__").items():
     if isinstance(value, pyopencl.array.Array):
         value = value.get()
     if isinstance(value, np.ndarray):
+        if "pad" in (value.dtype.names or ()):  # demo-struct-reduce never sets it
+            value["pad"] = 0
         print(name, digest(value))

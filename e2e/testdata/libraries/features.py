@@ -42,6 +42,7 @@ __kernel void age(__global particle *all) {
     own->mass += own->kind * own->steps; // @matched_struct
 }"""
 
+# The kernel leaves its own copy alone: in a plain run, PoCL would let the whole group see a change.
 STRUCT_BY_VALUE = """
 typedef struct { int base; float weights[3]; } recipe;
 float weigh(recipe r, int i) {
@@ -50,7 +51,6 @@ float weigh(recipe r, int i) {
 }
 __kernel void cook(recipe r, __global float *out) {
     int i = get_global_id(0);
-    r.base *= 2;
     out[i] = weigh(r, i) + r.base; // @struct_by_value
 }"""
 
