@@ -167,12 +167,8 @@ func (b *debugBuild) Steps(addr uint64) []uint64 {
 		return nil
 	}
 	return b.trapsOf(slices.DeleteFunc(slices.Clone(from.Function.Sites), func(site *debugbuild.Site) bool {
-		return site.Kind != debugbuild.LineSite && !b.isEnd(site)
+		return site.Kind != debugbuild.LineSite && !b.IsEnd(site)
 	}))
-}
-
-func (b *debugBuild) isEnd(site *debugbuild.Site) bool {
-	return site.Kind == debugbuild.EndSite && site.Function == b.Functions[0]
 }
 
 // Frames implements engine.Code. They come from the Runtime's Recording instead.

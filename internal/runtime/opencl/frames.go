@@ -85,7 +85,7 @@ func (g stoppedGroup) frames() (frames []engine.Frame) {
 		call := stoppedCall{g, site, item}
 		frame := engine.Frame{
 			Name: site.Function.Name, Scopes: call.scopes, Language: clc.In(g.build.namesAt(site)),
-			Task: ids.String(), LineEvents: true, Finished: g.build.isEnd(site),
+			Task: ids.String(), LineEvents: true, Finished: g.build.IsEnd(site),
 		}
 		frame.File, frame.Line = g.build.userPosition(site.File, site.Line)
 		frames = append(frames, frame)

@@ -50,7 +50,6 @@ func declareSupport(module *llvm.Module) {
 		"declare ptr @dap_numba_area() nounwind readnone speculatable willreturn",
 		"declare ptr @wmemset(ptr, i32, i64)",
 		"declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)",
-		"declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)",
 	} {
 		name := llvm.GlobalName.FindString(declaration)
 		if !slices.ContainsFunc(module.Declarations, func(other string) bool { return strings.Contains(other, name+"(") }) {
@@ -145,8 +144,10 @@ func (r *rewriter) prologue() {
 	if r.function == r.Functions[0] {
 		r.emitf("%%dap.serial.at = getelementptr i8, ptr %%dap.area, i64 %d", SerialOffset)
 		r.emitf("%%dap.serial = load i64, ptr %%dap.serial.at")
-		r.emitf("store i64 %%dap.serial, ptr %%dap.record")
-		r.emitf("call void @llvm.memset.p0.i64(ptr %s, i8 0, i64 %d, i1 false)", r.inRecord(flagsStart), r.flagsEnd-flagsStart)
+		// A debug build's speed is set by its stores, so the flags are cleared by the same one.
+		words := fmt.Sprintf("<%d x i64>", r.flagsEnd/8)
+		r.emitf("%%dap.start = insertelement %s zeroinitializer, i64 %%dap.serial, i32 0", words)
+		r.emitf("store %s %%dap.start, ptr %%dap.record, align 8", words)
 	}
 	for _, variable := range r.function.Variables {
 		switch {

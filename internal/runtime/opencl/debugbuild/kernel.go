@@ -186,6 +186,11 @@ func (v *Variable) isDeclaredAt(site *Site) bool {
 	return v.declaration.Order < site.instruction.Order && (v.line != site.Line || site.Kind != LineSite)
 }
 
+// IsEnd reports whether a site is where a work-item ends.
+func (k *Kernel) IsEnd(site *Site) bool {
+	return site.Kind == EndSite && site.Function == k.Functions[0]
+}
+
 // SiteNumbered gives nil for a number that is no site's.
 func (k *Kernel) SiteNumbered(number uint32) *Site {
 	if number == 0 || int(number) > len(k.Sites) {

@@ -25,11 +25,16 @@ const (
 
 func probeName(site *Site) string { return fmt.Sprintf("dap.probe.%d", site.Number) }
 
+const notePosition = "store volatile i64 %position, ptr %area"
+
 func (k *Kernel) addSites(module *llvm.Module) {
 	for _, site := range k.Sites {
 		probe := &llvm.Function{
 			Header: fmt.Sprintf("define internal void @%s(ptr %%record, ptr %%area, i64 %%item) alwaysinline nounwind {", probeName(site)),
-			Body:   []string{fmt.Sprintf("%%position = or i64 %%item, %d", site.Number), "store volatile i64 %position, ptr %area"},
+			Body:   []string{fmt.Sprintf("%%position = or i64 %%item, %d", site.Number)},
+		}
+		if !k.IsEnd(site) { // nothing can happen there but a stop
+			probe.Body = append(probe.Body, notePosition)
 		}
 		if site.Kind != Mark {
 			probe.Body = append(probe.Body, k.addStub(module, site))
@@ -58,14 +63,19 @@ func (k *Kernel) addStub(module *llvm.Module, site *Site) string {
 		Text: fmt.Sprintf(`%s = hidden constant [%d x i64] [%s], section ".text.sites", align 16`, data, len(words), strings.Join(words, ", ")),
 	})
 	module.Declarations = append(module.Declarations, fmt.Sprintf("declare hidden void %s(ptr, ptr, i64, i64, i64) nounwind", function))
+	beforeCall := ""
+	if k.IsEnd(site) {
+		beforeCall = notePosition
+	}
 	return fmt.Sprintf(`%%code = load volatile i64, ptr %s
 %%is_untouched = icmp eq %s, %%code
-br i1 %%is_untouched, label %%done, label %%call
+br i1 %%is_untouched, label %%done, label %%call, !prof !{!"branch_weights", i32 1000, i32 1}
 call:
+%s
 %%x = load i64, ptr @_local_id_x
 %%y = load i64, ptr @_local_id_y
 %%z = load i64, ptr @_local_id_z
 call void %s(ptr %%record, ptr %%area, i64 %%x, i64 %%y, i64 %%z)
 br label %%done
-done:`, data, words[0], function)
+done:`, data, words[0], beforeCall, function)
 }
