@@ -142,7 +142,7 @@ func (b *builds) parse(program *layer.Program) *parsedProgram {
 	if parsed.err != nil {
 		return parsed
 	}
-	for _, file := range slices.DeleteFunc(parsed.Includes(), b.plan.IsTemporary) {
+	for _, file := range parsed.Includes() {
 		parsed.includes[file] = changeTime(file)
 	}
 	return parsed

@@ -43,11 +43,17 @@ func (c *Compiler) run(ctx context.Context, cache string, steps ...string) error
 	if err = errors.Join(err, os.MkdirAll(cache, 0o700)); err != nil {
 		return err
 	}
+	folder, err := os.Open(cache)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = folder.Close() }()
 	ctx, cancel := context.WithTimeoutCause(ctx, longestBuild, fmt.Errorf("PoCL took more than %v over it", longestBuild))
 	defer cancel()
 	command := exec.CommandContext(ctx, builder, append([]string{c.PoCL}, steps...)...)
-	command.Env = append(c.Environment(), "POCL_CACHE_DIR="+cache, "POCL_KERNEL_CACHE=1", "POCL_DEBUG=", "POCL_TRACING=", "LD_PRELOAD=",
+	command.Env = append(c.Environment(), "POCL_KERNEL_CACHE=1", "POCL_DEBUG=", "POCL_TRACING=", "LD_PRELOAD=",
 		"POCL_BINARY_SPECIALIZE_WG=", "POCL_WORK_GROUP_METHOD=loopvec")
+	command.ExtraFiles = []*os.File{folder}
 	for i, variable := range command.Env {
 		if strings.HasPrefix(variable, "POCL_EXTRA_BUILD_FLAGS=") {
 			command.Env[i] = withOptimiser(variable)

@@ -54,6 +54,9 @@ func (p *Program) isOwn(function *llvm.Function) bool {
 	return subprogram.Get("unit") != nil && !isPoCLs(fileOf(subprogram))
 }
 
+// isInCache recognises PoCL's copy of a header that the host has given as text.
+func isInCache(file string) bool { return strings.HasPrefix(file, "/proc/self/fd/") }
+
 // Includes gives the files that the program includes, other than PoCL's own.
 func (p *Program) Includes() (files []string) {
 	var add func(parent *llvm.Node)
@@ -70,7 +73,7 @@ func (p *Program) Includes() (files []string) {
 			add(source)
 		}
 	}
-	return files
+	return slices.DeleteFunc(files, isInCache)
 }
 
 // sourceAt gives the text from a location to the end of its line, or "".

@@ -1,5 +1,5 @@
 // The builder compiles with the program's own PoCL, in a process of its own, so that a crash of the
-// compiler costs nothing. Its arguments are PoCL's library, and then steps:
+// compiler costs nothing. Descriptor 3 is a folder for PoCL's cache. Its arguments are PoCL's library, and then steps:
 //
 //   directory DIR          is where the next steps run
 //   header NAME FILE       offers a header to the next compile
@@ -12,13 +12,16 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <glob.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "start.h"
+
+// The cache's own name may have a space, at which PoCL would split it.
+#define CACHE "/proc/self/fd/3"
 
 static void *pocl;
 static const cl_icd_dispatch *cl;
@@ -85,10 +88,7 @@ static void check(cl_program program, cl_int status) {
 }
 
 static void list_bitcode(glob_t *found) {
-    // The cache's own name could pass for a pattern.
-    static char pattern[64];
-    if (!*pattern) snprintf(pattern, sizeof pattern, "/proc/self/fd/%d/*/*/program.bc", open(getenv("POCL_CACHE_DIR"), O_RDONLY | O_CLOEXEC));
-    if (glob(pattern, 0, NULL, found)) found->gl_pathc = 0;
+    if (glob(CACHE "/*/*/program.bc", 0, NULL, found)) found->gl_pathc = 0;
 }
 
 static const char *newest_bitcode(void) {
@@ -161,6 +161,7 @@ int main(int count, char **words) {
     results = calloc(count, sizeof *results);
     headers = calloc(count, sizeof *headers);
     header_names = calloc(count, sizeof *header_names);
+    setenv("POCL_CACHE_DIR", CACHE, true);
     open_device(words[1]);
     for (char **step = words + 2; *step;) {
         if (!strcmp(step[0], "directory")) {
