@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/types"
 	"github.com/dap-numba/dap-numba/types/export"
 	"github.com/dap-numba/dap-numba/types/grid"
@@ -20,12 +21,12 @@ import (
 func arrayFamily() family {
 	return family{
 		map[string]command{
-			"dap-numba/arrayInfo":      handler(stopped, (*session).arrayInfo),
-			"dap-numba/arrayCells":     handler(stopped, (*session).arrayCells),
-			"dap-numba/arrayFloats":    handler(stopped, (*session).arrayFloats),
-			"dap-numba/arrayHistogram": handler(stopped, (*session).arrayHistogram),
-			"dap-numba/arrayFind":      handler(stopped, (*session).arrayFind),
-			"dap-numba/arraySave":      handler(stopped, (*session).arraySave),
+			"dap-numba/arrayInfo":      handler(stopped, arrayInfo),
+			"dap-numba/arrayCells":     handler(stopped, arrayCells),
+			"dap-numba/arrayFloats":    handler(stopped, arrayFloats),
+			"dap-numba/arrayHistogram": handler(stopped, arrayHistogram),
+			"dap-numba/arrayFind":      handler(stopped, arrayFind),
+			"dap-numba/arraySave":      handler(stopped, arraySave),
 		},
 		func(*dap.Capabilities) {},
 	}
@@ -45,70 +46,74 @@ type arrayArguments struct {
 	grid.Selection
 }
 
-func (s *session) arrayNode(arguments arrayArguments) (types.Node, error) {
-	if arguments.Reference != 0 {
-		row, err := s.branch(arguments.Reference)
-		if err != nil {
-			return types.Node{}, err
-		}
-		return row.node(), nil
-	}
-	if arguments.Expression == "" {
-		return types.Node{}, errors.New(`name the array with an "expression" or a "variablesReference"`)
-	}
-	return s.evaluateIn(arguments.FrameID, arguments.Expression)
+// selection is the part of an array that a request names.
+type selection struct {
+	grid.Array
+	container debugger.Container // of the whole array
+	node      types.Node
 }
 
-func selectFrom(node types.Node, selection grid.Selection) (grid.Array, error) {
-	array, err := grid.Of(node.Value)
+func selectArray(r *request, arguments arrayArguments) (found selection, err error) {
+	found.container, err = namedArray(r, arguments)
 	if err != nil {
-		return array, fmt.Errorf("cannot read %.80s as an array: %w", node.Name, err)
+		return found, err
 	}
-	return array.Select(selection)
+	found.node, err = found.container.Node(r.query)
+	if err != nil {
+		return found, err
+	}
+	whole, err := grid.Of(found.node.Value)
+	if err != nil {
+		return found, fmt.Errorf("cannot read %.80s as an array: %w", found.node.Name, err)
+	}
+	found.Array, err = whole.Select(arguments.Selection)
+	return found, err
+}
+
+func namedArray(r *request, arguments arrayArguments) (debugger.Container, error) {
+	if arguments.Reference != 0 {
+		return r.stop.Container(arguments.Reference)
+	}
+	if arguments.Expression == "" {
+		return nil, errors.New(`name the array with an "expression" or a "variablesReference"`)
+	}
+	return open(r, arguments.FrameID, arguments.Expression)
 }
 
 // readArray does some work on the selected elements in the background, if there are not too many.
-func (s *session) readArray(arguments arrayArguments, doing string, limit int64, read func(grid.Array, grid.Work) (any, error)) (body any, err error) {
-	node, err := s.arrayNode(arguments)
-	if err != nil {
-		return nil, err
-	}
-	array, err := selectFrom(node, arguments.Selection)
+func readArray(r *request, arguments arrayArguments, doing string, limit int64, read func(grid.Array, grid.Work) (any, error)) (body any, err error) {
+	array, err := selectArray(r, arguments)
 	if err != nil {
 		return nil, err
 	}
 	if array.Count() > limit {
 		return nil, fmt.Errorf("%d elements are selected, and the limit is %d: give the axes a count or a step", array.Count(), limit)
 	}
-	err = s.task.Run(fmt.Sprintf("%s %.40s", doing, node.Name), func(ctx context.Context, progress func(float64)) (err error) {
-		body, err = read(array, grid.Work{Context: ctx, Progress: progress})
+	err = r.query.Run(fmt.Sprintf("%s %.40s", doing, array.node.Name), func(ctx context.Context, progress func(float64)) (err error) {
+		body, err = read(array.Array, grid.Work{Context: ctx, Progress: progress})
 		return err
 	})
 	return body, err
 }
 
-func (s *session) arrayInfo(arguments arrayArguments) (any, error) {
-	node, err := s.arrayNode(arguments)
+func arrayInfo(r *request, arguments arrayArguments) (any, error) {
+	array, err := selectArray(r, arguments)
 	if err != nil {
 		return nil, err
 	}
-	array, err := selectFrom(node, arguments.Selection)
-	if err != nil {
-		return nil, err
-	}
-	body := map[string]any{"type": node.Value.TypeName(), "shape": array.Shape, "variablesReference": arguments.Reference}
+	body := map[string]any{"type": array.node.Value.TypeName(), "shape": array.Shape, "variablesReference": arguments.Reference}
 	if array.IsNumeric() {
 		body["dtype"] = array.DType.String()
 	}
 	if arguments.Reference == 0 { // so that the expression is worked out only once
-		key := nodeKey{frame: arguments.FrameID, name: arguments.Expression}
-		body["variablesReference"] = s.stop.nodes.add(key, branch{key.frame, func() types.Node { return node }})
+		key := debugger.Key{Frame: arguments.FrameID, Name: arguments.Expression}
+		body["variablesReference"] = r.stop.Reference(key, array.container)
 	}
 	return body, nil
 }
 
-func (s *session) arrayCells(arguments arrayArguments) (any, error) {
-	return s.readArray(arguments, "Reading", mostCells, func(array grid.Array, work grid.Work) (any, error) {
+func arrayCells(r *request, arguments arrayArguments) (any, error) {
+	return readArray(r, arguments, "Reading", mostCells, func(array grid.Array, work grid.Work) (any, error) {
 		cells := make([]string, 0, array.Count())
 		err := array.EachText(work, types.RowWidth, func(text string) error {
 			cells = append(cells, text)
@@ -119,8 +124,8 @@ func (s *session) arrayCells(arguments arrayArguments) (any, error) {
 }
 
 // arrayFloats sends bytes, since JSON has no NaN.
-func (s *session) arrayFloats(arguments arrayArguments) (any, error) {
-	return s.readArray(arguments, "Sampling", mostFloats, func(array grid.Array, work grid.Work) (any, error) {
+func arrayFloats(r *request, arguments arrayArguments) (any, error) {
+	return readArray(r, arguments, "Sampling", mostFloats, func(array grid.Array, work grid.Work) (any, error) {
 		floats, err := array.Floats(work)
 		data := make([]byte, 0, 8*len(floats))
 		for _, number := range floats {
@@ -135,9 +140,9 @@ type histogramArguments struct {
 	Bins int `json:"bins"`
 }
 
-func (s *session) arrayHistogram(arguments histogramArguments) (any, error) {
+func arrayHistogram(r *request, arguments histogramArguments) (any, error) {
 	const usualBins = 64
-	return s.readArray(arguments.arrayArguments, "Measuring", math.MaxInt64, func(array grid.Array, work grid.Work) (any, error) {
+	return readArray(r, arguments.arrayArguments, "Measuring", math.MaxInt64, func(array grid.Array, work grid.Work) (any, error) {
 		return array.Histogram(work, cmp.Or(arguments.Bins, usualBins))
 	})
 }
@@ -148,8 +153,8 @@ type findArguments struct {
 	After []int64 `json:"after"`
 }
 
-func (s *session) arrayFind(arguments findArguments) (any, error) {
-	return s.readArray(arguments.arrayArguments, "Searching", math.MaxInt64, func(array grid.Array, work grid.Work) (any, error) {
+func arrayFind(r *request, arguments findArguments) (any, error) {
+	return readArray(r, arguments.arrayArguments, "Searching", math.MaxInt64, func(array grid.Array, work grid.Work) (any, error) {
 		index, err := array.Find(work, arguments.What, arguments.After)
 		if index == nil {
 			return struct{}{}, err
@@ -163,11 +168,11 @@ type saveArguments struct {
 	Path string `json:"path"`
 }
 
-func (s *session) arraySave(arguments saveArguments) (any, error) {
+func arraySave(r *request, arguments saveArguments) (any, error) {
 	if !filepath.IsAbs(arguments.Path) {
 		return nil, fmt.Errorf("the path must be absolute, not %.200q", arguments.Path)
 	}
-	return s.readArray(arguments.arrayArguments, "Saving", math.MaxInt64, func(array grid.Array, work grid.Work) (any, error) {
+	return readArray(r, arguments.arrayArguments, "Saving", math.MaxInt64, func(array grid.Array, work grid.Work) (any, error) {
 		note, err := export.Save(arguments.Path, array, work)
 		return map[string]any{"shape": array.Shape, "note": note}, err
 	})

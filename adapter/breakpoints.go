@@ -7,27 +7,27 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
-	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/internal/session"
 )
 
 func breakpointFamily() family {
 	return family{
 		map[string]command{
-			"setBreakpoints":         handler(initialized, (*session).setBreakpoints),
-			"setFunctionBreakpoints": handler(initialized, (*session).setFunctionBreakpoints),
+			"setBreakpoints":         handler(initialized, setBreakpoints),
+			"setFunctionBreakpoints": handler(initialized, setFunctionBreakpoints),
 		},
 		func(c *dap.Capabilities) {
-			c.SupportsFunctionBreakpoints, c.SupportsConditionalBreakpoints = true, true
-			c.SupportsHitConditionalBreakpoints, c.SupportsLogPoints = true, true
+			c.SupportsFunctionBreakpoints = true
+			c.SupportsConditionalBreakpoints = true
+			c.SupportsHitConditionalBreakpoints = true
+			c.SupportsLogPoints = true
 		},
 	}
 }
 
-func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, error) {
-	source := s.client.pathFromClient(arguments.Source.Path)
-	if generated, ok := s.generated.get(arguments.Source.SourceReference); ok {
-		source = generated
-	}
+func setBreakpoints(r *request, arguments dap.SetBreakpointsArguments) (any, error) {
+	source := r.sources.pathOf(arguments.Source)
 	if source == "" {
 		return nil, errors.New("a breakpoint's source needs a path")
 	}
@@ -37,57 +37,58 @@ func (s *session) setBreakpoints(arguments dap.SetBreakpointsArguments) (any, er
 			wanted = append(wanted, dap.SourceBreakpoint{Line: line})
 		}
 	}
-	requests := make([]engine.Request, len(wanted))
+	requests := make([]debugger.Request, len(wanted))
 	for i, b := range wanted {
-		requests[i] = engine.Request{
-			Source: source, Line: s.client.lineFromClient(b.Line), Condition: strings.TrimSpace(b.Condition),
-			HitCondition: strings.TrimSpace(b.HitCondition), LogMessage: b.LogMessage,
-		}
+		requests[i] = conditional(b.Condition, b.HitCondition)
+		requests[i].Source = source
+		requests[i].Line = r.client.lineFromClient(b.Line)
+		requests[i].LogMessage = b.LogMessage
 	}
-	return s.replaceBreakpoints(source, requests), nil
+	return describeOutcomes(r, r.session.Breakpoints().Set(source, requests)), nil
 }
 
-func (s *session) setFunctionBreakpoints(arguments dap.SetFunctionBreakpointsArguments) (any, error) {
-	requests := make([]engine.Request, len(arguments.Breakpoints))
+func setFunctionBreakpoints(r *request, arguments dap.SetFunctionBreakpointsArguments) (any, error) {
+	requests := make([]debugger.Request, len(arguments.Breakpoints))
 	for i, b := range arguments.Breakpoints {
-		requests[i] = engine.Request{Function: strings.TrimSpace(b.Name), Condition: strings.TrimSpace(b.Condition), HitCondition: strings.TrimSpace(b.HitCondition)}
+		requests[i] = conditional(b.Condition, b.HitCondition)
+		requests[i].Function = strings.TrimSpace(b.Name)
 		if requests[i].Function == "" {
 			requests[i].Refusal = "A function breakpoint needs a name."
 		}
 	}
-	return s.replaceBreakpoints("", requests), nil
+	return describeOutcomes(r, r.session.Breakpoints().Set("", requests)), nil
 }
 
-func (s *session) replaceBreakpoints(source string, requests []engine.Request) dapio.Breakpoints {
-	described := make([]dapio.Breakpoint, len(requests))
-	set := s.engine.SetBreakpoints(source, requests)
-	s.shareBreakpoints()
-	for i, breakpoint := range set {
-		described[i] = s.describeBreakpoint(breakpoint)
+// conditional is what every kind of breakpoint has.
+func conditional(condition, hitCondition string) debugger.Request {
+	return debugger.Request{Condition: strings.TrimSpace(condition), HitCondition: strings.TrimSpace(hitCondition)}
+}
+
+func describeOutcomes(r *request, outcomes []session.Outcome) dapio.Breakpoints {
+	described := make([]dapio.Breakpoint, len(outcomes))
+	for i, outcome := range outcomes {
+		described[i] = describeBreakpoint(r.client, r.sources, outcome.Breakpoint, outcome.Status)
 	}
 	return dapio.Breakpoints{Breakpoints: described}
 }
 
-func (s *session) describeBreakpoint(b *engine.Breakpoint) dapio.Breakpoint {
-	status := s.statusOf(b)
+func describeBreakpoint(c *client, sources *sources, b *debugger.Breakpoint, status debugger.Status) dapio.Breakpoint {
 	described := dapio.Breakpoint{Breakpoint: dap.Breakpoint{Id: b.ID, Verified: status.Bound, Message: status.Message}}
 	// nvim-dap finds its sign by the line, so one that is not bound gives back the line asked for.
 	if b.Source != "" {
-		described.Source, described.Line = s.client.source(b.Source), s.client.lineToClient(b.Line)
-		if s.plan != nil && s.plan.IsTemporary(b.Source) {
-			described.Source = s.describeSource(b.Source)
-		}
+		described.Source = sources.echo(b.Source)
+		described.Line = c.lineToClient(b.Line)
 	}
 	switch {
-	case status.Bound && status.Line == 0: // on data, or on an interpreted function
+	case status.Bound && status.Line == 0: // on data, or on a function whose line is unknown
 	case status.Failed:
 		described.Reason = "failed"
 	case !status.Bound:
 		described.Reason = "pending"
 	default:
-		described.Line = s.client.lineToClient(status.Line)
+		described.Line = c.lineToClient(status.Line)
 		if b.Source == "" {
-			described.Source = s.describeSource(status.File)
+			described.Source = sources.describe(status.File)
 		}
 	}
 	return described

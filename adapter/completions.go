@@ -1,31 +1,39 @@
 package adapter
 
 import (
+	"errors"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/expr"
+	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
 // completions gives no start: each client then replaces the length of text before the cursor.
-// The protocol counts in UTF-16 units.
-func (s *session) completions(arguments dap.CompletionsArguments) (any, error) {
+func completions(r *request, arguments dap.CompletionsArguments) (any, error) {
 	body := dap.CompletionsResponseBody{Targets: []dap.CompletionItem{}}
-	frame, err := s.frameOrInnermost(arguments.FrameId)
-	if err != nil || frame.Scopes == nil {
-		return body, err
+	environment, err := r.stop.Environment(r.query, arguments.FrameId)
+	if errors.Is(err, debugger.ErrNoVariables) {
+		return body, nil
 	}
-	lines := strings.Split(arguments.Text, "\n")
-	line := min(max(arguments.Line-s.client.firstLine, 0), len(lines)-1)
-	units := utf16.Encode([]rune(lines[line]))
-	lines[line] = string(utf16.Decode(units[:min(max(arguments.Column-s.client.firstColumn, 0), len(units))]))
-	words, typed := expr.Complete(frame.Language, strings.Join(lines[:line+1], "\n"), frame.Variables())
+	if err != nil {
+		return nil, err
+	}
+	text := beforeCursor(arguments.Text, arguments.Line-r.client.firstLine(), arguments.Column-r.client.firstColumn())
+	words, err := environment.Complete(r.query, text)
 	for _, word := range words {
-		body.Targets = append(body.Targets, dap.CompletionItem{
-			Label: word.Text, Type: dap.CompletionItemType(word.Kind), Length: len(utf16.Encode([]rune(typed))),
-		})
+		body.Targets = append(body.Targets, dap.CompletionItem{Label: word.Label, Type: dap.CompletionItemType(word.Kind), Length: word.Length})
 	}
-	return body, nil
+	return body, err
+}
+
+// beforeCursor counts from 0, and a column in UTF-16 units.
+func beforeCursor(text string, line, column int) string {
+	lines := strings.Split(text, "\n")
+	line = min(max(line, 0), len(lines)-1)
+	units := utf16.Encode([]rune(lines[line]))
+	column = min(max(column, 0), len(units))
+	lines[line] = string(utf16.Decode(units[:column]))
+	return strings.Join(lines[:line+1], "\n")
 }

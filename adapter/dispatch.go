@@ -5,20 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/internal/panics"
+	"github.com/dap-numba/dap-numba/internal/session"
 )
-
-// command is a kind of request.
-type command struct {
-	needs  precondition
-	handle func(*session, json.RawMessage) (any, error)
-}
 
 // family is a set of requests, with the capabilities that they provide.
 type family struct {
@@ -27,7 +21,10 @@ type family struct {
 }
 
 func families() []family {
-	return []family{lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(), variableFamily(), assignmentFamily(), arrayFamily(), dataFamily(), machineFamily()}
+	return []family{
+		lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(),
+		variableFamily(), assignmentFamily(), arrayFamily(), dataFamily(), machineFamily(),
+	}
 }
 
 var commands = map[string]command{}
@@ -38,19 +35,34 @@ func init() {
 	}
 }
 
+// command is a kind of request.
+type command struct {
+	needs  precondition
+	handle func(*request, json.RawMessage) (any, error)
+}
+
 // handler decodes a request's arguments for a function that gives the response's body.
-func handler[Arguments any](needs precondition, handle func(*session, Arguments) (any, error)) command {
-	return command{needs, func(s *session, raw json.RawMessage) (any, error) {
+func handler[Arguments any](needs precondition, handle func(*request, Arguments) (any, error)) command {
+	return command{needs, func(r *request, raw json.RawMessage) (any, error) {
 		var arguments Arguments
-		if len(raw) > 0 {
-			if err := json.Unmarshal(raw, &arguments); err != nil {
-				return nil, fmt.Errorf("bad arguments: %w", explainJSON(err))
-			}
+		if err := decode(raw, &arguments); err != nil {
+			return nil, err
 		}
-		return handle(s, arguments)
+		return handle(r, arguments)
 	}}
 }
 
+func decode(raw json.RawMessage, arguments any) error {
+	if len(raw) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(raw, arguments); err != nil {
+		return fmt.Errorf("bad arguments: %w", explainJSON(err))
+	}
+	return nil
+}
+
+// precondition is what a command needs. Each includes those before it.
 type precondition int
 
 const (
@@ -58,74 +70,67 @@ const (
 	initialized
 	started
 	stopped
-	halted // by the engine, not by debugpy
+	frozen // the whole process stands still, so its stop has a Machine
 )
 
-func (s *session) check(needs precondition) error {
-	switch state := s.engine.State(); {
-	case needs >= initialized && !s.initialized:
-		return errors.New("the first request must be initialize")
-	case needs >= started && state < engine.Running:
-		return errors.New("the program has not started")
-	case needs >= started && state == engine.Ended:
-		return errors.New("the program has ended")
-	case needs >= halted && s.interpreter.shown:
-		return errors.New("this works only at a stop in compiled code, or after a pause")
-	case needs >= stopped && !s.isStopped():
-		return errors.New("the program is running: pause it first")
+// request is what a handler works with. Its precondition says which of the fields are set.
+type request struct {
+	*connection
+	control *session.Control // once started
+	stop    *debugger.Stop   // once stopped
+	query   *debugger.Query  // likewise
+}
+
+// admit checks a precondition.
+func (c *connection) admit(next *incoming, needs precondition) (r *request, err error) {
+	r = &request{connection: c}
+	if needs >= initialized && !c.client.isKnown() {
+		return nil, errors.New("the first request must be initialize")
 	}
-	return nil
+	if needs < started {
+		return r, nil
+	}
+	r.control, err = c.session.Control()
+	if err != nil || needs < stopped {
+		return r, err
+	}
+	r.stop, err = r.control.Stop()
+	if err != nil {
+		return nil, err
+	}
+	if needs >= frozen && r.stop.Machine == nil {
+		return nil, errors.New("this works only at a stop in compiled code, or after a pause")
+	}
+	r.query = r.stop.Query(next.ctx)
+	r.query.Tree = c.client.tree()
+	r.query.Progress = c.client.progressOf(next.Seq)
+	return r, nil
 }
 
-// errCancelled has the text that the protocol prescribes.
-var errCancelled = errors.New("cancelled")
+// A failed launch has no other place in an editor. Other failures are shown where they were asked for.
+var shownToUser = []string{"launch", "attach", "restart"}
 
-// dispatch returns once a request is answered, or its handler has stepped aside.
-func (s *session) dispatch(next incoming) {
-	s.takeTurn(func() { s.serve(next) })
-}
-
-func (s *session) serve(next incoming) {
+func (c *connection) dispatch(next *incoming) {
 	defer next.done()
 	if next.malformed == nil && next.Type == "response" {
-		s.deliver(next.reply)
+		c.client.hear(next.reply)
 		return
 	}
-	s.held, s.task = []func(){}, &task{s, next}
-	var body any
-	err := recovering(next.Command, func() (err error) {
-		body, err = s.answer(next)
-		return err
-	})
-	if errors.Is(err, errCancelled) {
-		err = errCancelled
+	body, err := c.answer(next)
+	if err == nil {
+		c.out.respond(next.Request.Request, body, "")
+		return
 	}
-	message := ""
-	if err != nil {
-		message = err.Error()
-		// A failed launch has no other place in an editor; the rest are shown where they were asked for.
-		body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: message, ShowUser: slices.Contains([]string{"launch", "attach", "restart"}, next.Command)}}
+	if errors.Is(err, debugger.ErrCancelled) {
+		err = debugger.ErrCancelled // with no other words round it
 	}
-	_ = s.out.Respond(next.Request.Request, body, message) // a client that is gone also ends the input
-	held := s.held
-	s.held = nil
-	for _, action := range held {
-		action()
-	}
+	failure := &dap.ErrorMessage{Id: 1, Format: err.Error(), ShowUser: slices.Contains(shownToUser, next.Command)}
+	c.out.respond(next.Request.Request, dap.ErrorResponseBody{Error: failure}, err.Error())
 }
 
-// recovering makes a panic fail one request only.
-func recovering(command string, do func() error) (err error) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			fmt.Fprintf(os.Stderr, "panic in %s: %v\n%s", command, failure, debug.Stack())
-			err = fmt.Errorf("internal error in dap-numba: %v", failure)
-		}
-	}()
-	return do()
-}
-
-func (s *session) answer(next incoming) (any, error) {
+// answer makes a panic fail one request only.
+func (c *connection) answer(next *incoming) (body any, err error) {
+	defer panics.AsError(&err)
 	command, known := commands[next.Command]
 	switch {
 	case next.malformed != nil:
@@ -133,13 +138,11 @@ func (s *session) answer(next incoming) (any, error) {
 	case !known:
 		return nil, fmt.Errorf("the request %.80q is not supported", next.Command)
 	case next.ctx.Err() != nil:
-		return nil, errCancelled
+		return nil, debugger.ErrCancelled
 	}
-	if err := s.check(command.needs); err != nil {
+	r, err := c.admit(next, command.needs)
+	if err != nil {
 		return nil, err
 	}
-	if body, isInterpreted, err := s.forward(next); isInterpreted {
-		return body, err
-	}
-	return command.handle(s, next.Arguments)
+	return command.handle(r, next.Arguments)
 }

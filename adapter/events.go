@@ -1,66 +1,63 @@
 package adapter
 
 import (
-	"strings"
-
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/dapio"
-	"github.com/dap-numba/dap-numba/internal/engine"
-	"github.com/dap-numba/dap-numba/internal/runtime/numba"
+	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/internal/session"
 )
 
-// listener turns what the engine reports into events.
-type listener struct{ *session }
+// events turns what the session reports into events.
+type events struct {
+	*client
+	out     *outbox
+	sources *sources
+}
 
-func (l listener) Stopped(stop engine.Stop) {
-	l.withdrawInterpretedStop()
-	if l.interpreter.link != nil {
-		l.python.Withdraw(numba.EndStep)
+var _ session.Client = events{}
+
+// Output does not wait for the lock, so that the program's and our own stay in order.
+func (e events) Output(category, text string) {
+	e.out.sendNow("output", dap.OutputEventBody{Category: category, Output: text})
+}
+
+func (e events) Started(process session.Process) {
+	body := dap.ProcessEventBody{Name: process.Name, SystemProcessId: process.PID, IsLocalProcess: !process.IsCore, StartMethod: "launch"}
+	if process.IsAttach {
+		body.StartMethod = "attach"
 	}
-	l.flushRelays()
-	l.stop.Stop, l.interpreter.wantsStep = stop, false
-	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: stop.Thread, AllThreadsStopped: true, HitBreakpointIds: stop.Breakpoints}
-	if body.Description = stop.Description; stop.Description != "" {
-		l.Notice(stop.Description + ".")
+	e.out.raise("process", body)
+}
+
+func (e events) Stopped(stop debugger.Event) {
+	body := dap.StoppedEventBody{Reason: string(stop.Reason), Description: stop.Description, ThreadId: stop.Thread, AllThreadsStopped: true}
+	for _, breakpoint := range stop.Breakpoints {
+		body.HitBreakpointIds = append(body.HitBreakpointIds, breakpoint.ID)
 	}
 	if stop.Exception != nil {
 		body.Text, body.Description = stop.Exception.Class, headline(stop.Exception)
 	}
-	l.send("stopped", body)
+	e.out.raise("stopped", body)
 }
 
-func (l listener) BreakpointChanged(breakpoint *engine.Breakpoint) {
-	l.send("breakpoint", dapio.BreakpointChange{Reason: "changed", Breakpoint: l.describeBreakpoint(breakpoint)})
+func (e events) Continued(thread int) {
+	e.out.raise("continued", dap.ContinuedEventBody{ThreadId: thread, AllThreadsContinued: true})
 }
 
-func (l listener) ThreadChanged(id int, started bool) {
+func (e events) BreakpointChanged(breakpoint *debugger.Breakpoint, status debugger.Status) {
+	described := describeBreakpoint(e.client, e.sources, breakpoint, status)
+	e.out.raise("breakpoint", dapio.BreakpointChange{Reason: "changed", Breakpoint: described})
+}
+
+func (e events) ThreadChanged(id int, started bool) {
 	reason := "exited"
 	if started {
 		reason = "started"
 	}
-	l.send("thread", dap.ThreadEventBody{Reason: reason, ThreadId: id})
+	e.out.raise("thread", dap.ThreadEventBody{Reason: reason, ThreadId: id})
 }
 
-func (l listener) Notice(text string) {
-	l.send("output", dap.OutputEventBody{Category: "console", Output: text + "\n"})
-}
+func (e events) Exited(code int) { e.out.raise("exited", dap.ExitedEventBody{ExitCode: code}) }
 
-func (l listener) Logged(text string) {
-	l.flushRelays()
-	l.Notice(text)
-}
-
-func (l listener) Ended(exit *backend.Exit) {
-	l.stop.clear()
-	l.interpreter.suspended, l.interpreter.shown = nil, false
-	_ = l.closeRelays() // the output is delivered all the same
-	if exit != nil {
-		if text := exit.Error(); exit.Signal != 0 || exit.Code < 0 {
-			l.Notice(strings.ToUpper(text[:1]) + text[1:] + ".")
-		}
-		l.send("exited", dap.ExitedEventBody{ExitCode: exit.Code})
-	}
-	l.send("terminated", nil)
-}
+func (e events) Terminated() { e.out.raise("terminated", nil) }

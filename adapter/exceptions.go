@@ -6,14 +6,14 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
 func exceptionFamily() family {
 	return family{
 		map[string]command{
-			"setExceptionBreakpoints": handler(initialized, (*session).setExceptionBreakpoints),
-			"exceptionInfo":           handler(stopped, (*session).exceptionInfo),
+			"setExceptionBreakpoints": handler(initialized, setExceptionBreakpoints),
+			"exceptionInfo":           handler(stopped, exceptionInfo),
 		},
 		func(c *dap.Capabilities) {
 			c.SupportsExceptionInfoRequest, c.ExceptionBreakpointFilters = true, exceptionFilters
@@ -27,12 +27,12 @@ var exceptionFilters = []dap.ExceptionBreakpointsFilter{
 	{Filter: "nan", Label: "NaN", Description: "Stop where Numba code first stores a NaN in a local or an array element."},
 }
 
-func (s *session) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsArguments) (any, error) {
+func setExceptionBreakpoints(r *request, arguments dap.SetExceptionBreakpointsArguments) (any, error) {
 	names := arguments.Filters
 	for _, option := range arguments.FilterOptions {
 		names = append(names, option.FilterId)
 	}
-	s.engine.SetExceptionFilters(engine.ExceptionFilters{
+	r.session.Breakpoints().SetExceptionFilters(debugger.ExceptionFilters{
 		Uncaught: slices.Contains(names, "uncaught"), Raised: slices.Contains(names, "raised"), NaN: slices.Contains(names, "nan"),
 	})
 	// An editor may remember another debugger's filters, so one that we lack fails alone.
@@ -46,9 +46,9 @@ func (s *session) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsA
 	return dap.SetExceptionBreakpointsResponseBody{Breakpoints: outcomes}, nil
 }
 
-func (s *session) exceptionInfo(arguments dap.ExceptionInfoArguments) (any, error) {
-	exception := s.stop.Exception
-	if exception == nil || arguments.ThreadId != s.stop.Thread {
+func exceptionInfo(r *request, arguments dap.ExceptionInfoArguments) (any, error) {
+	exception := r.stop.Exception
+	if exception == nil || arguments.ThreadId != r.stop.Thread {
 		return nil, errors.New("this thread has not stopped for an exception")
 	}
 	body := dap.ExceptionInfoResponseBody{
@@ -62,7 +62,7 @@ func (s *session) exceptionInfo(arguments dap.ExceptionInfoArguments) (any, erro
 }
 
 // headline is the last line of a traceback.
-func headline(exception *engine.Exception) string {
+func headline(exception *debugger.Exception) string {
 	if exception.Message == "" {
 		return exception.Class
 	}

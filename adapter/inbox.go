@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
 // incoming is a request on its way to a handler.
@@ -27,59 +28,92 @@ type incoming struct {
 
 // inbox reads ahead of the session, so that a cancel can overtake the request that it names.
 type inbox struct {
-	requests chan incoming
+	requests chan *incoming
 	err      error    // why requests was closed, unless the input simply ended
 	cancels  sync.Map // of the unanswered requests, by number
 }
 
 func openInbox(ctx context.Context, reader *dapio.Reader) *inbox {
 	const readAhead = 64
-	box := &inbox{requests: make(chan incoming, readAhead)}
+	box := &inbox{requests: make(chan *incoming, readAhead)}
 	go func() {
+		defer panics.Log()
 		defer close(box.requests)
-		for {
-			data, err := reader.Read()
-			if err != nil && !errors.Is(err, dapio.ErrTooLarge) {
-				if !errors.Is(err, io.EOF) {
-					box.err = err
-				}
-				return
-			}
-			select {
-			case box.requests <- box.admit(ctx, data, err):
-			case <-ctx.Done():
-				return
-			}
-		}
+		box.err = box.fill(ctx, reader)
 	}()
 	return box
 }
 
-func (box *inbox) admit(ctx context.Context, data []byte, refusal error) incoming {
-	next := incoming{malformed: refusal}
-	if refusal == nil {
-		if err := json.Unmarshal(data, &next.Request); err != nil {
-			next.malformed = fmt.Errorf("the message is not a valid request: %w", explainJSON(err))
-		} else if next.Type == "response" {
-			_ = json.Unmarshal(data, &next.reply) // one that makes no sense is a failure
+func (box *inbox) fill(ctx context.Context, reader *dapio.Reader) (err error) {
+	defer panics.AsError(&err)
+	for {
+		data, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil && !errors.Is(err, dapio.ErrTooLarge) {
+			return err
+		}
+		select {
+		case box.requests <- box.admit(ctx, data, err):
+		case <-ctx.Done():
+			return nil
 		}
 	}
-	var target dap.CancelArguments
-	if next.Command == "cancel" && json.Unmarshal(next.Arguments, &target) == nil {
-		if request, err := strconv.Atoi(target.ProgressId); err == nil {
-			target.RequestId = request
+}
+
+// next gives nil once the input or the context has ended.
+func (box *inbox) next(ctx context.Context) (*incoming, error) {
+	select {
+	case next, open := <-box.requests:
+		if !open {
+			return nil, box.err
 		}
-		if cancel, waiting := box.cancels.Load(target.RequestId); waiting {
-			cancel.(context.CancelFunc)()
-		}
+		return next, nil
+	case <-ctx.Done():
+		return nil, nil
+	}
+}
+
+func (box *inbox) admit(ctx context.Context, data []byte, refusal error) *incoming {
+	next := &incoming{malformed: refusal}
+	if refusal == nil {
+		next.malformed = next.parse(data)
+	}
+	if next.Command == "cancel" {
+		box.cancel(next.Arguments)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	box.cancels.Store(next.Seq, cancel)
-	next.ctx, next.done = ctx, func() {
+	next.ctx = ctx
+	next.done = func() {
 		box.cancels.Delete(next.Seq)
 		cancel()
 	}
 	return next
+}
+
+func (next *incoming) parse(data []byte) error {
+	if err := json.Unmarshal(data, &next.Request); err != nil {
+		return fmt.Errorf("the message is not a valid request: %w", explainJSON(err))
+	}
+	if next.Type == "response" {
+		_ = json.Unmarshal(data, &next.reply) // one that makes no sense is a failure
+	}
+	return nil
+}
+
+func (box *inbox) cancel(arguments json.RawMessage) {
+	var target dap.CancelArguments
+	if json.Unmarshal(arguments, &target) != nil {
+		return
+	}
+	if request, err := strconv.Atoi(target.ProgressId); err == nil { // a scan's progress is named for its request
+		target.RequestId = request
+	}
+	if cancel, waiting := box.cancels.Load(target.RequestId); waiting {
+		cancel.(context.CancelFunc)()
+	}
 }
 
 // explainJSON rewords an error that would name Go's types.

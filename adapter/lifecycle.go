@@ -3,100 +3,74 @@ package adapter
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/google/go-dap"
-
-	"github.com/dap-numba/dap-numba/internal/engine"
 )
 
 func lifecycleFamily() family {
 	return family{
 		map[string]command{
-			"initialize":        handler(anyTime, (*session).initialize),
-			"launch":            {initialized, func(s *session, raw json.RawMessage) (any, error) { return nil, s.start(raw, false) }},
-			"attach":            {initialized, func(s *session, raw json.RawMessage) (any, error) { return nil, s.start(raw, true) }},
-			"restart":           handler(initialized, (*session).restart),
-			"configurationDone": handler(initialized, (*session).configurationDone),
-			"terminate":         handler(initialized, (*session).terminate),
-			"disconnect":        handler(anyTime, (*session).disconnect),
-			// The inbox has acted on it already.
-			"cancel": handler(anyTime, func(*session, dap.CancelArguments) (any, error) { return nil, nil }),
+			"initialize":        {anyTime, initialize},
+			"launch":            {initialized, launch},
+			"attach":            {initialized, attach},
+			"restart":           handler(initialized, restart),
+			"configurationDone": handler(initialized, configurationDone),
+			"terminate":         handler(initialized, terminate),
+			"disconnect":        handler(anyTime, disconnect),
+			"cancel":            handler(anyTime, cancel),
 		},
 		func(c *dap.Capabilities) {
-			c.SupportsConfigurationDoneRequest, c.SupportsTerminateRequest, c.SupportsCancelRequest = true, true, true
-			c.SupportsRestartRequest, c.SupportTerminateDebuggee = true, true
+			c.SupportsConfigurationDoneRequest = true
+			c.SupportsTerminateRequest = true
+			c.SupportsCancelRequest = true
+			c.SupportsRestartRequest = true
+			c.SupportTerminateDebuggee = true
 		},
 	}
 }
 
-func (s *session) initialize(raw json.RawMessage) (any, error) {
-	if s.initialized {
+func initialize(r *request, raw json.RawMessage) (any, error) {
+	if r.client.isKnown() {
 		return nil, errors.New("the session is initialized already")
 	}
-	arguments := dap.InitializeRequestArguments{LinesStartAt1: true, ColumnsStartAt1: true}
-	if err := json.Unmarshal(raw, &arguments); err != nil && len(raw) > 0 {
-		return nil, fmt.Errorf("bad arguments: %w", explainJSON(err))
+	traits := dap.InitializeRequestArguments{LinesStartAt1: true, ColumnsStartAt1: true}
+	if err := decode(raw, &traits); err != nil {
+		return nil, err
 	}
-	s.client, s.initialized = traitsOf(arguments), true
+	r.client.introduce(traits)
 	var capabilities dap.Capabilities
 	for _, family := range families() {
 		family.advertise(&capabilities)
 	}
-	s.send("initialized", nil)
+	r.out.raise("initialized", nil)
 	return capabilities, nil
 }
 
-func (s *session) configurationDone(struct{}) (any, error) {
-	s.configured = true
-	s.startWhenReady()
+func launch(r *request, raw json.RawMessage) (any, error) { return nil, r.session.Launch(raw) }
+
+func attach(r *request, raw json.RawMessage) (any, error) { return nil, r.session.Attach(raw) }
+
+func restart(r *request, given struct{ Arguments json.RawMessage }) (any, error) {
+	if string(given.Arguments) == "null" {
+		given.Arguments = nil
+	}
+	return nil, r.session.Restart(given.Arguments)
+}
+
+func configurationDone(r *request, _ struct{}) (any, error) {
+	r.session.Configured()
 	return nil, nil
 }
 
-// startWhenReady lets launch and configurationDone come in either order.
-func (s *session) startWhenReady() {
-	if s.configured && s.engine.State() == engine.Launched {
-		s.afterResponse(s.run)
-	}
-}
-
-func (s *session) terminate(dap.TerminateArguments) (any, error) {
-	if s.engine.State() == engine.Unlaunched {
-		s.send("terminated", nil)
-	}
-	s.stop.clear()
-	s.closeInterpreter()
-	s.afterResponse(s.engine.Terminate)
+func terminate(r *request, _ dap.TerminateArguments) (any, error) {
+	r.session.Terminate()
 	return nil, nil
 }
 
-// restart keeps the breakpoints. An attached program is left running, and attached to again.
-func (s *session) restart(given struct{ Arguments json.RawMessage }) (any, error) {
-	if s.arguments == nil || s.starting {
-		return nil, errors.New("the program has not started")
-	}
-	if len(given.Arguments) > 0 && string(given.Arguments) != "null" {
-		s.arguments = given.Arguments
-	}
-	if s.isStopped() {
-		s.send("continued", dap.ContinuedEventBody{ThreadId: s.pid, AllThreadsContinued: true})
-	}
-	err := s.release(false)
-	s.plan = nil
-	s.data.clear()
-	s.engine.Reset()
-	if err == nil {
-		err = s.start(s.arguments, s.attaching)
-	}
-	if err != nil {
-		s.send("terminated", nil)
-	}
-	return nil, err
+func disconnect(r *request, arguments dap.DisconnectArguments) (any, error) {
+	defer r.hangUp()
+	return nil, r.session.Close(arguments.TerminateDebuggee)
 }
 
-func (s *session) isStopped() bool { return s.engine.State() == engine.Stopped || s.interpreter.shown }
-
-func (s *session) disconnect(arguments dap.DisconnectArguments) (any, error) {
-	s.disconnected = true
-	return nil, s.release(arguments.TerminateDebuggee)
-}
+// cancel has nothing left to do, since the inbox has acted on it.
+func cancel(*request, dap.CancelArguments) (any, error) { return nil, nil }

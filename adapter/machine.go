@@ -9,15 +9,14 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/dap-numba/dap-numba/types"
-	"github.com/dap-numba/dap-numba/types/c"
 )
 
 func machineFamily() family {
 	return family{
 		map[string]command{
-			"readMemory":  handler(halted, (*session).readMemory),
-			"writeMemory": handler(halted, (*session).writeMemory),
-			"disassemble": handler(halted, (*session).disassemble),
+			"readMemory":  handler(frozen, readMemory),
+			"writeMemory": handler(frozen, writeMemory),
+			"disassemble": handler(frozen, disassemble),
 		},
 		func(c *dap.Capabilities) {
 			c.SupportsReadMemoryRequest, c.SupportsWriteMemoryRequest, c.SupportsDisassembleRequest = true, true, true
@@ -33,18 +32,9 @@ const (
 
 func addressText(addr uint64) string { return fmt.Sprintf("%#x", addr) }
 
-// memoryReference is where an array's first element lies, or a pointer's target. It reads nothing.
-func memoryReference(value types.Value) string {
-	var mem types.Memory
-	var addr uint64
-	switch value := value.(type) {
-	case c.Pointing:
-		mem, addr = value.Pointer().Memory, value.Pointer().Addr
-	case interface{ Origin() types.Place }:
-		mem, addr = value.Origin().Memory, value.Origin().Addr
-	}
-	// What an expression has computed lies in memory that cannot be written.
-	if _, isProgram := mem.(types.Writer); !isProgram || addr < pageSize {
+// memoryReference is "" for the address 0.
+func memoryReference(addr uint64) string {
+	if addr == 0 {
 		return ""
 	}
 	return addressText(addr)
@@ -58,7 +48,7 @@ func addressOf(reference string, offset int) (uint64, error) {
 	return addr + uint64(offset), nil
 }
 
-func (s *session) readMemory(arguments dap.ReadMemoryArguments) (any, error) {
+func readMemory(r *request, arguments dap.ReadMemoryArguments) (any, error) {
 	addr, err := addressOf(arguments.MemoryReference, arguments.Offset)
 	if err != nil {
 		return nil, err
@@ -71,7 +61,7 @@ func (s *session) readMemory(arguments dap.ReadMemoryArguments) (any, error) {
 	run := func(at int, readable bool) int {
 		for at < len(data) {
 			end := min(at+pageSize-int((addr+uint64(at))%pageSize), len(data))
-			if (s.engine.Memory().ReadMemory(data[at:end], addr+uint64(at)) == nil) != readable {
+			if (r.stop.Machine.Memory().ReadMemory(data[at:end], addr+uint64(at)) == nil) != readable {
 				break
 			}
 			at = end
@@ -83,7 +73,7 @@ func (s *session) readMemory(arguments dap.ReadMemoryArguments) (any, error) {
 }
 
 // writeMemory writes all or nothing.
-func (s *session) writeMemory(arguments dap.WriteMemoryArguments) (any, error) {
+func writeMemory(r *request, arguments dap.WriteMemoryArguments) (any, error) {
 	addr, err := addressOf(arguments.MemoryReference, arguments.Offset)
 	if err != nil {
 		return nil, err
@@ -92,13 +82,14 @@ func (s *session) writeMemory(arguments dap.WriteMemoryArguments) (any, error) {
 	if err != nil {
 		return nil, errors.New("the data is not base64")
 	}
-	if err := s.engine.Memory().ReadMemory(make([]byte, len(data)), addr); err != nil {
+	if err := r.stop.Machine.Memory().ReadMemory(make([]byte, len(data)), addr); err != nil {
 		return nil, err
 	}
-	return dap.WriteMemoryResponseBody{BytesWritten: len(data)}, types.Place{Memory: s.engine.Memory(), Addr: addr}.Write(data)
+	err = types.Place{Memory: r.stop.Machine.Memory(), Addr: addr}.Write(data)
+	return dap.WriteMemoryResponseBody{BytesWritten: len(data)}, err
 }
 
-func (s *session) disassemble(arguments dap.DisassembleArguments) (any, error) {
+func disassemble(r *request, arguments dap.DisassembleArguments) (any, error) {
 	addr, err := addressOf(arguments.MemoryReference, arguments.Offset)
 	if err != nil {
 		return nil, err
@@ -108,7 +99,7 @@ func (s *session) disassemble(arguments dap.DisassembleArguments) (any, error) {
 		return nil, fmt.Errorf("instructionCount and instructionOffset are limited to %d, and the count cannot be negative", mostInstructions)
 	}
 	instructions := []dap.DisassembledInstruction{}
-	for _, found := range s.engine.Disassemble(addr, offset, count) {
+	for _, found := range r.stop.Machine.Disassemble(addr, offset, count) {
 		instructions = append(instructions, dap.DisassembledInstruction{
 			Address: addressText(found.Addr), InstructionBytes: fmt.Sprintf("% x", found.Bytes), Instruction: found.Text, Symbol: found.Symbol,
 		})

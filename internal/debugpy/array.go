@@ -13,16 +13,16 @@ import (
 
 const agentModule = "__import__('sys').modules['_dap_numba.arrays']"
 
-// ReleaseArrays is an expression that lets go of the arrays that DescribeArray has kept alive.
-const ReleaseArrays = agentModule + ".release()"
+// releaseArrays is an expression that lets go of the arrays that describeArray has kept alive.
+const releaseArrays = agentModule + ".release()"
 
-// DescribeArray gives an expression whose result ArrayFrom can read.
-func DescribeArray(expression string) string {
+// describeArray gives an expression whose result arrayFrom can read.
+func describeArray(expression string) string {
 	return agentModule + ".describe((" + expression + "\n))"
 }
 
-// ArrayFrom makes an array that reads the program's memory as its rows are shown.
-func ArrayFrom(result string, mem types.Memory) (types.Value, error) {
+// arrayFrom makes an array that reads the program's memory as its rows are shown.
+func arrayFrom(result string, mem types.Memory) (types.Value, error) {
 	var found struct {
 		Error          string
 		Kind, Name     string

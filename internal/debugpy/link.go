@@ -1,6 +1,3 @@
-// Package debugpy is a client of the debugpy server that the agent starts inside the program.
-//
-// That server is frozen whenever the program is, so nothing here ever waits for it.
 package debugpy
 
 import (
@@ -8,124 +5,173 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"net"
 	"sync"
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
-// Message is a response or an event.
-type Message struct {
+// message is a response or an event.
+type message struct {
 	Event   string          `json:"event"`
 	To      int             `json:"request_seq"`
 	Success bool            `json:"success"`
 	Message string          `json:"message"`
 	Body    json.RawMessage `json:"body"`
 
-	server *Server
+	// Server is where it came from.
+	Server *server `json:"-"`
 }
 
-// The events that are not debugpy's own. Unavailable has a Message that says why.
+// The events that are not debugpy's own. An unavailable has a Message that says why.
 const (
-	Connected   = "dap-numba/connected"
-	Unavailable = "dap-numba/unavailable"
-	Lost        = "dap-numba/lost"
+	connected   = "dap-numba/connected"
+	unavailable = "dap-numba/unavailable"
+	lost        = "dap-numba/lost"
 )
 
-// Server is where the message came from.
-func (m Message) Server() *Server { return m.server }
+// decode reads a response's body, or gives its failure.
+func (m message) decode(body any) error {
+	switch {
+	case !m.Success && m.Message == "":
+		return errors.New("debugpy refused")
+	case !m.Success:
+		return errors.New(m.Message)
+	case m.Body == nil:
+		return nil
+	}
+	return json.Unmarshal(m.Body, body)
+}
 
-// Link listens on loopback for a server that knows its Token. It does so only while one is expected,
-// since editors announce each open port of a remote machine.
-type Link struct {
-	Token string
-
+// link listens on loopback for a server that knows its token. It does so only while one is expected,
+// since editors announce each open port of a remote machine. Its goroutines never take the session's lock.
+type link struct {
+	token    string
 	ctx      context.Context
-	stop     context.CancelFunc
-	socket   net.Listener // nil until Expect
-	messages chan Message
+	cancel   context.CancelFunc
+	socket   net.Listener // nil until expect
+	messages chan message
 	workers  sync.WaitGroup
 }
 
-// NewLink does not listen yet.
-func NewLink() *Link {
-	ctx, stop := context.WithCancel(context.Background())
-	return &Link{Token: rand.Text(), ctx: ctx, stop: stop, messages: make(chan Message)}
+func newLink(token string) *link {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &link{token: token, ctx: ctx, cancel: cancel, messages: make(chan message)}
 }
 
-// Expect gives the port for the one server that is to come.
-func (l *Link) Expect() (port int, err error) {
+func newToken() string { return rand.Text() }
+
+// expect gives the port for the one server that is to come.
+func (l *link) expect() (port int, err error) {
 	if l.ctx.Err() != nil {
 		return 0, net.ErrClosed
 	}
 	if l.socket == nil {
-		if l.socket, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+		l.socket, err = net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
 			return 0, err
 		}
 		l.workers.Go(func() {
-			for conn, err := l.socket.Accept(); err == nil; conn, err = l.socket.Accept() {
-				l.workers.Go(func() { l.attend(l.ctx, conn) })
-			}
+			defer panics.Log()
+			l.accept()
 		})
 	}
 	return l.socket.Addr().(*net.TCPAddr).Port, nil
 }
 
-// Messages delivers what servers say. The link may be nil.
-func (l *Link) Messages() <-chan Message {
-	if l == nil {
-		return nil
+func (l *link) accept() {
+	for {
+		conn, err := l.socket.Accept()
+		if err != nil {
+			return
+		}
+		l.workers.Go(func() {
+			defer panics.Log()
+			l.attend(conn)
+		})
 	}
-	return l.messages
 }
 
-// Close makes the server let the program go. The link may be nil.
-func (l *Link) Close() {
-	if l == nil {
-		return
+// receive waits for what a server says. It fails once the link is closed.
+func (l *link) receive() (message, bool) {
+	select {
+	case next := <-l.messages:
+		return next, true
+	case <-l.ctx.Done():
+		return message{}, false
 	}
-	if l.stop(); l.socket != nil {
+}
+
+// close makes the server let the program go.
+func (l *link) close() {
+	l.cancel()
+	if l.socket != nil {
 		_ = l.socket.Close() // it may be already
 	}
 	l.workers.Wait()
 }
 
-func (l *Link) attend(session context.Context, conn net.Conn) {
-	ctx, hangUp := context.WithCancel(session)
+func (l *link) attend(conn net.Conn) {
+	ctx, hangUp := context.WithCancel(l.ctx)
 	defer hangUp()
-	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	server := &Server{ready: make(chan struct{}, 1)}
-	l.workers.Go(func() { server.write(ctx, conn) })
+	closeWith(ctx, conn)
+	from := newServer()
+	l.workers.Go(func() {
+		defer panics.Log()
+		from.write(ctx, conn)
+	})
 	reader := dapio.NewReader(conn)
-	deliver := func(message Message) {
-		message.server = server
-		select {
-		case l.messages <- message:
-		case <-session.Done():
-		}
-	}
-	server.Send("pydevdAuthorize", struct{}{}, nil)
-	var proof struct{ ClientAccessToken string }
+	from.send("pydevdAuthorize", struct{}{}, nil)
 	first, err := read(reader)
-	if err != nil || json.Unmarshal(first.Body, &proof) != nil || subtle.ConstantTimeCompare([]byte(proof.ClientAccessToken), []byte(l.Token)) != 1 {
+	if err != nil || !l.isProvenBy(first) {
 		return
 	}
-	_ = l.socket.Close()
-	if first.Event == Unavailable {
-		deliver(first)
+	_ = l.socket.Close() // no other is expected
+	if first.Event == unavailable {
+		l.deliver(from, first)
 		return
 	}
-	deliver(Message{Event: Connected})
-	for message, err := read(reader); err == nil; message, err = read(reader) {
-		deliver(message)
+	l.deliver(from, message{Event: connected})
+	defer l.deliver(from, message{Event: lost})
+	for {
+		next, err := read(reader)
+		if err != nil {
+			return
+		}
+		l.deliver(from, next)
 	}
-	deliver(Message{Event: Lost})
 }
 
-func read(reader *dapio.Reader) (message Message, err error) {
+func (l *link) isProvenBy(first message) bool {
+	var proof struct{ ClientAccessToken string }
+	if json.Unmarshal(first.Body, &proof) != nil {
+		return false
+	}
+	return subtle.ConstantTimeCompare([]byte(proof.ClientAccessToken), []byte(l.token)) == 1
+}
+
+func (l *link) deliver(from *server, next message) {
+	next.Server = from
+	select {
+	case l.messages <- next:
+	case <-l.ctx.Done():
+	}
+}
+
+func read(reader *dapio.Reader) (next message, err error) {
 	data, err := reader.Read()
 	if err != nil {
-		return message, err
+		return next, err
 	}
-	return message, json.Unmarshal(data, &message)
+	return next, json.Unmarshal(data, &next)
+}
+
+// closeWith ends any wait on a connection when a context ends, unless the result is called first.
+func closeWith(ctx context.Context, conn net.Conn) (keep func() bool) {
+	return context.AfterFunc(ctx, func() {
+		defer panics.Log()
+		_ = conn.Close() // it may be already
+	})
 }

@@ -2,32 +2,37 @@ package debugpy
 
 import (
 	"context"
-	"errors"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
-// ThreadBase is what the agent has debugpy add to a thread's own id to make its number.
-const ThreadBase = 1 << 30
+// threadBase is what the agent has debugpy add to a thread's own id to make its number.
+const threadBase = 1 << 30
 
-// Server is one connection. Its methods belong to the goroutine that takes the link's Messages.
-type Server struct {
+// server is one connection. Sending never blocks, since the other end may be frozen.
+type server struct {
+	// The session's lock guards these, once the server has been announced.
 	sent    int
-	awaited map[int]func(Message)
+	awaited map[int]func(message)
 
 	mu    sync.Mutex
 	queue []dapio.Request[any]
 	ready chan struct{}
 }
 
-// Send queues a request. then, if set, is called from Dispatch with the response.
-func (s *Server) Send(command string, arguments any, then func(Message)) {
-	if s.sent++; then != nil {
-		if s.awaited == nil {
-			s.awaited = map[int]func(Message){}
-		}
+func newServer() *server {
+	return &server{awaited: map[int]func(message){}, ready: make(chan struct{}, 1)}
+}
+
+// send queues a request. then, if set, is called from dispatch with the response.
+func (s *server) send(command string, arguments any, then func(message)) {
+	s.sent++
+	if then != nil {
 		s.awaited[s.sent] = then
 	}
 	request := dapio.Request[any]{Arguments: arguments}
@@ -41,8 +46,22 @@ func (s *Server) Send(command string, arguments any, then func(Message)) {
 	}
 }
 
-func (s *Server) write(ctx context.Context, conn io.Writer) {
-	writer := dapio.NewWriter(conn) // it numbers requests as Send does
+// call waits for the response, or for the query to end.
+func (s *server) call(q *debugger.Query, command string, arguments, body any) error {
+	answered := make(chan message, 1)
+	s.send(command, arguments, func(response message) { answered <- response })
+	return q.Wait(func(ctx context.Context) error {
+		select {
+		case response := <-answered:
+			return response.decode(body)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	})
+}
+
+func (s *server) write(ctx context.Context, conn io.Writer) {
+	writer := dapio.NewWriter(conn) // it numbers requests as send does
 	for {
 		select {
 		case <-ctx.Done():
@@ -59,26 +78,15 @@ func (s *Server) write(ctx context.Context, conn io.Writer) {
 	}
 }
 
-// Dispatch passes a response to whoever awaits it. A lost connection fails them all.
-func (s *Server) Dispatch(message Message) {
-	if then := s.awaited[message.To]; then != nil {
-		delete(s.awaited, message.To)
-		then(message)
+// dispatch passes a response to whoever awaits it. A lost connection fails them all.
+func (s *server) dispatch(next message) {
+	if then := s.awaited[next.To]; then != nil {
+		delete(s.awaited, next.To)
+		then(next)
 	}
-	if message.Event == Lost {
-		for number := range s.awaited {
-			s.Dispatch(Message{To: number, Message: "debugpy has gone"})
+	if next.Event == lost {
+		for _, number := range slices.Sorted(maps.Keys(s.awaited)) {
+			s.dispatch(message{To: number, Message: "debugpy has gone"})
 		}
 	}
-}
-
-// Err is nil for a response that succeeded.
-func (m Message) Err() error {
-	if m.Success {
-		return nil
-	}
-	if m.Message == "" {
-		return errors.New("debugpy refused")
-	}
-	return errors.New(m.Message)
 }

@@ -1,202 +1,178 @@
-// Package engine controls the run of a program: breakpoints, steps, stops and frames.
+// Package engine is the debugger for compiled code. It controls the process, and leaves all that it
+// knows of languages and compilers to its runtimes.
 //
-// An Engine belongs to one goroutine. While the program runs, another waits for it, and that is
-// all: the owner receives from Halts and passes the result to Handle, which either resumes the
-// program or tells the Listener. So events are always in order with the owner's own work.
+// Package target reads the process. Packages breakpoints and stepping say where it should stop, and
+// package traps makes it. This one runs it, and passes each hit to them.
 package engine
 
 import (
 	"errors"
-	"fmt"
-	"syscall"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/internal/engine/target"
 	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
 )
 
-// Listener hears of what happens to the program.
-type Listener interface {
-	Stopped(Stop)
-	BreakpointChanged(*Breakpoint)
-	ThreadChanged(id int, started bool)
-	Notice(text string)
-	// Logged is a breakpoint's message.
-	Logged(text string)
-	// Ended is the last call. exit is nil if control of the program was lost.
-	Ended(exit *backend.Exit)
-}
-
-// State is the stage that the program is at.
-type State int
-
-// The states.
-const (
-	Unlaunched State = iota
-	Launched         // the process exists, and waits for Start
-	Running
-	Stopped
-	Ended
-)
-
-// Engine debugs one program.
+// Engine debugs one run of a program.
 type Engine struct {
-	listener Listener
-	runtimes []Runtime
-	state    State
-	plan     *launch.Plan
-	process  backend.Process
-	halts    chan Halt
-
-	index   *symbols.Index
-	code    map[*symbols.Module]Code
-	memory  types.Memory // for the current halt
-	threads []int
-
-	breakpoints breakpointTable
-	filters     ExceptionFilters
-	unwindings  map[int]unwinding // by thread
-	traps       trapSet
-	guards      guardTable
-	step        *step
-	reentry     uint64 // the address of the Successor's code, once it is in the process
-	// accessed holds the threads that stand just after an access to watched memory.
-	accessed map[int]bool
-	// queued holds the stops that other threads reached at the same halt.
-	queued      []Stop
-	faults      map[int]faultPlace // the last of each thread
-	muted       map[int]int        // by thread, how many times
-	armed       func()             // to be called once the traps are next in place
-	pauseWanted bool
-	terminating bool
+	*parts
+	runner   *runner
+	examiner *examiner
+	threads  *threadList
 }
 
-// New makes an engine, which can take breakpoints before it has a program.
-func New(listener Listener) *Engine {
-	return &Engine{listener: listener, halts: make(chan Halt, 1), code: map[*symbols.Module]Code{}, unwindings: map[int]unwinding{},
-		accessed: map[int]bool{}, muted: map[int]int{}, faults: map[int]faultPlace{},
-	}
-}
-
-// State gives the stage that the program is at.
-func (e *Engine) State() State { return e.state }
+var _ debugger.Native = (*Engine)(nil)
 
 // Launch makes the process. start receives the command once the runtimes have adjusted it.
-func (e *Engine) Launch(plan *launch.Plan, runtimes []Runtime, start backend.Launcher) (pid int, err error) {
+func Launch(host debugger.Host, plan *launch.Plan, runtimes []Runtime, start backend.Launcher) (*Engine, error) {
 	for _, runtime := range runtimes {
 		if err := runtime.Prepare(plan); err != nil {
-			return 0, err
+			return nil, err
 		}
 	}
-	if e.process, err = start(plan.Command()); err != nil {
-		return 0, err
+	process, err := start(plan.Command())
+	if err != nil {
+		return nil, err
 	}
-	e.plan, e.runtimes, e.state = plan, runtimes, Launched
-	return e.process.PID(), nil
+	p := newParts(host, plan, target.New(process, runtimes))
+	e := &Engine{parts: p, examiner: newExaminer(p), threads: &threadList{parts: p}}
+	e.runner = newRunner(p, e, e.examiner, e.threads)
+	return e, nil
 }
 
-// Start lets a launched program run. Just before, it calls ready.
-func (e *Engine) Start(ready func()) {
-	e.reviewBreakpoints()
-	e.state = Stopped
-	ready()
-	if e.plan.StopOnEntry && e.plan.IsAttach() && !e.plan.IsHeld() || e.plan.CoreFile != "" {
-		e.pauseWanted = true
-	} else if e.plan.StopOnEntry {
-		e.step = &step{kind: StepIn, reason: ReasonEntry}
+// PID implements debugger.Native.
+func (e *Engine) PID() int { return e.target.Process.PID() }
+
+// State implements debugger.Native.
+func (e *Engine) State() debugger.State { return e.runner.currentState() }
+
+// Threads implements debugger.Native.
+func (e *Engine) Threads() []debugger.Thread {
+	if e.State() == debugger.Ended {
+		return nil
 	}
-	e.refreshThreads()
-	e.resume()
+	return e.threads.list()
 }
 
-// Continue runs the stopped program until the next breakpoint.
-func (e *Engine) Continue() { e.proceed() }
+// SetBreakpoints implements debugger.Debugger.
+func (e *Engine) SetBreakpoints(source string, breakpoints []*debugger.Breakpoint) {
+	e.breakpoints.Set(source, breakpoints)
+	e.runner.replant()
+}
 
-// Pause asks for a stop, which the Listener will hear of.
+// SetDataBreakpoints implements debugger.Native. While the program runs, new ones are pending for a moment.
+func (e *Engine) SetDataBreakpoints(breakpoints []*debugger.Breakpoint) {
+	e.watchpoints.Set(breakpoints)
+	if e.State() == debugger.Stopped {
+		e.watchpoints.Sync()
+	}
+	e.runner.replant()
+}
+
+// SetExceptionFilters implements debugger.Native.
+func (e *Engine) SetExceptionFilters(filters debugger.ExceptionFilters) {
+	e.exceptions.SetFilters(filters)
+	e.runner.replant()
+}
+
+// Status implements debugger.Debugger.
+func (e *Engine) Status(breakpoint *debugger.Breakpoint) debugger.Status {
+	status, _ := e.status(breakpoint)
+	return status
+}
+
+// Stack implements debugger.Debugger.
+func (e *Engine) Stack(_ *debugger.Query, thread int) ([]debugger.Frame, error) {
+	frames, err := e.target.Stack(thread)
+	if err != nil {
+		return nil, err
+	}
+	stop := e.runner.currentStop()
+	if stop.Returned != nil && thread == stop.Thread {
+		frames[0] = withLocal(frames[0], *stop.Returned)
+	}
+	shown := make([]debugger.Frame, len(frames))
+	for i, frame := range frames {
+		shown[i] = frame.Shown()
+	}
+	return shown, nil
+}
+
+// withLocal puts a row first among a frame's variables, if it has any.
+func withLocal(frame Frame, row types.Field) Frame {
+	own := frame.Scopes
+	if own == nil {
+		return frame
+	}
+	frame.Scopes = func() []Scope {
+		scopes := own()
+		scopes[0].Variables = append([]types.Field{row}, scopes[0].Variables...)
+		return scopes
+	}
+	return frame
+}
+
+// Start implements debugger.Native.
+func (e *Engine) Start() { e.runner.start() }
+
+// Continue implements debugger.Debugger.
+func (e *Engine) Continue() { e.runner.resume() }
+
+// Step implements debugger.Debugger.
+func (e *Engine) Step(step debugger.Step) error {
+	if e.plan.CoreFile != "" {
+		return errors.New("a core file cannot be stepped")
+	}
+	if !step.ByInstruction || step.Kind == debugger.StepOut {
+		return e.stepper.Begin(step.Thread, step.Kind)
+	}
+	done, err := e.stepper.BeginInstruction(step.Thread, step.Kind)
+	if done && err == nil {
+		e.runner.showFirst(debugger.Event{Thread: step.Thread, Reason: debugger.ReasonStep})
+	}
+	return err
+}
+
+// JoinStep implements debugger.Debugger.
+func (e *Engine) JoinStep(thread int, ready func()) {
+	e.stepper.AwaitEntry(thread, debugger.ReasonStep)
+	e.runner.replantThen(ready)
+}
+
+// CancelStep implements debugger.Debugger.
+func (e *Engine) CancelStep() {
+	if e.stepper.Abandon() {
+		e.runner.replant()
+	}
+}
+
+// StepAwaitsEntry implements debugger.Native.
+func (e *Engine) StepAwaitsEntry() bool { return e.stepper.AwaitsEntry() }
+
+// IsSteppingOtherThan implements debugger.Native.
+func (e *Engine) IsSteppingOtherThan(thread int) bool {
+	return e.stepper.IsInUserCode() && e.stepper.Thread() != thread
+}
+
+// Mute implements debugger.Native.
+func (e *Engine) Mute(thread int) (unmute func()) { return e.examiner.mute(thread) }
+
+// Pause implements debugger.Native.
 func (e *Engine) Pause() error {
-	if e.plan != nil && e.plan.NoDebug {
+	if e.plan.NoDebug {
 		return errors.New("a program that runs without debugging (noDebug) cannot be paused")
 	}
-	if e.state == Running {
-		e.pauseWanted = true
-		e.process.Interrupt()
-	}
+	e.runner.pause()
 	return nil
 }
 
-// Terminate asks the program to end, with SIGTERM, and stops it no more. Asked again, it kills it.
-func (e *Engine) Terminate() {
-	if e.process == nil || e.state == Ended {
-		return
-	}
-	signal := syscall.SIGTERM
-	if e.terminating {
-		signal = syscall.SIGKILL
-	}
-	_ = e.process.Signal(signal) // if it is gone already, Handle hears of it
-	e.terminating, e.pauseWanted, e.queued = true, false, nil
-	e.setStep(nil)
-	if e.state != Running {
-		e.resume()
-	}
-}
+// Terminate implements debugger.Native. It sends SIGTERM, and then SIGKILL.
+func (e *Engine) Terminate() { e.runner.terminate() }
 
-// Reset is for a restart, after Close or Detach. Only the breakpoints in code and the filters stay.
-func (e *Engine) Reset() {
-	e.setThreads(nil)
-	e.dropDataBreakpoints("The program was restarted.")
-	fresh := New(e.listener)
-	fresh.breakpoints.all, fresh.breakpoints.lastID, fresh.filters = e.breakpoints.all, e.breakpoints.lastID, e.filters
-	*e = *fresh
-	e.rebind(e.breakpoints.all)
-	for _, b := range e.breakpoints.all {
-		b.hits = 0
-		e.listener.BreakpointChanged(b)
-	}
-}
+// Detach implements debugger.Native.
+func (e *Engine) Detach() error { return e.runner.detach() }
 
-// Detach lets the program run on by itself. The Listener hears nothing of it.
-func (e *Engine) Detach() error {
-	if e.process == nil {
-		return nil
-	}
-	if e.state == Running {
-		e.process.Interrupt()
-		<-e.halts
-	}
-	defer e.forgetProcess()
-	return e.process.Detach()
-}
-
-func (e *Engine) forgetProcess() {
-	if e.index != nil {
-		e.index.Close()
-	}
-	e.state, e.process, e.index = Ended, nil, nil
-}
-
-// Close kills the program. The Listener hears nothing of it.
-func (e *Engine) Close() error {
-	if e.process == nil {
-		return nil
-	}
-	if e.state == Running {
-		_ = e.process.Signal(syscall.SIGKILL)
-		<-e.halts
-	}
-	defer e.forgetProcess()
-	return e.process.Close()
-}
-
-// runtimesThatAre gives the runtimes with an optional interface.
-func runtimesThatAre[T any](e *Engine) (found []T) {
-	for _, runtime := range e.runtimes {
-		if able, ok := runtime.(T); ok {
-			found = append(found, able)
-		}
-	}
-	return found
-}
-
-func (e *Engine) noticef(format string, args ...any) { e.listener.Notice(fmt.Sprintf(format, args...)) }
+// Close implements debugger.Debugger.
+func (e *Engine) Close() error { return e.runner.kill() }

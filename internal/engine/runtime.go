@@ -1,173 +1,61 @@
 package engine
 
 import (
-	"iter"
-
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/expr"
-	"github.com/dap-numba/dap-numba/internal/launch"
-	"github.com/dap-numba/dap-numba/internal/symbols"
-	"github.com/dap-numba/dap-numba/types"
+	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/internal/debugger/inspect"
+	"github.com/dap-numba/dap-numba/internal/engine/breakpoints"
+	"github.com/dap-numba/dap-numba/internal/engine/target"
 )
 
-// Runtime is a source of debuggable code, such as Numba or an OpenCL implementation.
-//
-// Source files are given to a runtime by their real paths (source.Paths.Real).
-type Runtime interface {
-	// Prepare adjusts the launch. It is called first.
-	Prepare(plan *launch.Plan) error
-	// Expect names the files that have breakpoints, each time that they change.
-	Expect(files []string) error
-	// Claim gives the code of a new module, or nil to leave it to the next runtime.
-	Claim(module *symbols.Module) Code
-	// Explain says why a line has no code so far, or gives "" for a file that is not the runtime's.
-	// If the program has ended, the line never will have any.
-	Explain(file string, line int, ended bool) string
-	// Notices gives what the user should be told, since the last call.
-	Notices() []string
-}
+// What a runtime implements, so that it need import only this package. Package target describes each.
+type (
+	// Runtime is a source of debuggable code.
+	Runtime = target.Runtime
+	// Watcher is a Runtime that follows some of the program's calls, or changes its code.
+	Watcher = target.Watcher
+	// Rebuilder is a Runtime whose code runs optimised until it is looked at.
+	Rebuilder = target.Rebuilder
+	// Recorder is a Runtime that keeps its own record of some calls.
+	Recorder = target.Recorder
+	// Interpreter is a Runtime with calls that have no machine frames.
+	Interpreter = target.Interpreter
+	// Successor is an Interpreter whose own debugger can go on with a step.
+	Successor = target.Successor
 
-// Code is a module as its runtime understands it. Only Frames may read the process.
-type Code interface {
-	// Line finds where to stop for a line, which it may move down to one that has code.
-	Line(file string, line int) []Site
-	// Function finds where the functions with a name begin.
-	Function(name string) []Site
-	// Entries gives the addresses at which a step can enter the user's functions.
-	Entries() []uint64
-	// Steps gives the addresses at which a step can end in the function around an address.
-	Steps(addr uint64) []uint64
-	// Frames gives the calls that a machine frame stands for, innermost first; none if it is unknown.
-	Frames(machine *symbols.Frame, mem types.Memory) []Frame
-}
+	// Code is a module as its runtime understands it.
+	Code = target.Code
+	// Raiser is Code in a language with exceptions.
+	Raiser = target.Raiser
+	// Returner is Code that can show what a call returns.
+	Returner = target.Returner
+	// Guarder is Code that can test conditions at native speed.
+	Guarder = target.Guarder
+)
 
-// Watcher is a Runtime that follows some of the program's calls, or changes its code.
-type Watcher interface {
-	// Watch comes before the Claims of each executable image. The process may be used during Claim and Observe.
-	Watch(backend.Process)
-	// Watched gives the addresses that need traps. It may grow in Claim, and when Observe says so.
-	Watched() iter.Seq[uint64]
-	// Observe sees every hit.
-	Observe(backend.Hit) (grown bool)
-}
+// What their methods take and give.
+type (
+	// Site is a place to stop.
+	Site = target.Site
+	// Frame is a call.
+	Frame = target.Frame
+	// Scope is a set of a Frame's variables.
+	Scope = inspect.Scope
+	// Interest is what the user is looking at.
+	Interest = target.Interest
+	// Recording is what a Recorder has kept.
+	Recording = target.Recording
+	// InterpretedCall is a call that can be shown, but not stepped.
+	InterpretedCall = target.InterpretedCall
+	// Guard is a compiled condition.
+	Guard = target.Guard
+	// Exception is one that is leaving a call, or is being caught.
+	Exception = debugger.Exception
+	// ExceptionFilters says which exceptions stop the program.
+	ExceptionFilters = debugger.ExceptionFilters
+)
 
-// Rebuilder is a Runtime whose code runs optimised until it is looked at.
-type Rebuilder interface {
-	// Look comes while the program is halted, whenever what is looked at may have changed.
-	Look(Interest)
-}
-
-// Interest is what the user is looking at.
-type Interest struct {
-	// Lines and Functions have breakpoints.
-	Lines     []Site
-	Functions []string
-	// Running is the code that is running now, and All is any.
-	Running, All bool
-}
-
-// Recorder is a Runtime that keeps its own record of some calls, since the machine's frames do not show them.
-type Recorder interface {
-	// Recording gives a thread's innermost calls, if it is in such code. mem is the same throughout a halt.
-	Recording(thread int, mem types.Memory) (Recording, bool)
-	// Investigate is for a thread in optimised code that is to be shown, at a fault or else a pause. It may take
-	// long to improve the Recording for this halt. It gives a sentence that says what is shown.
-	Investigate(thread int, fault *backend.Fault, mem types.Memory) string
-}
-
-// Recording stands for the machine's frames, up to one that keeps a frame pointer.
-type Recording struct {
-	// Frames are innermost first. Those in optimised code have no Machine. The others' are stand-ins.
-	Frames       []Frame
-	FramePointer uint64
-	IsOptimised  bool
-	// Variables is the memory that the calls' own variables lie in.
-	Variables symbols.Range
-}
-
-// Raiser is Code in a language with exceptions.
-type Raiser interface {
-	// Raises gives the addresses to stop at. There, the innermost frame has an Exception.
-	Raises(ExceptionFilters) []uint64
-}
-
-// Returner is Code that can show what a call returns.
-type Returner interface {
-	// Returns gives the addresses, in the function around another, at which the innermost frame has
-	// a Result, or at which an inlined call has just returned.
-	Returns(addr uint64) []uint64
-}
-
-// Interpreter is a Runtime whose programs also make calls that have no machine frames of their own.
-type Interpreter interface {
-	// Calls gives a thread's interpreted calls, innermost first.
-	Calls(thread int, mem types.Memory) []InterpretedCall
-}
-
-// Successor is an Interpreter with a debugger of its own, which can go on with a step.
-type Successor interface {
-	// Reentry gives a function that stops the thread in that debugger. It is called just after a call
-	// has returned to the interpreter, and must keep the result. It is nil if there is no such debugger.
-	Reentry() []byte
-	// PrepareReentry comes before each such call.
-	PrepareReentry() error
-}
-
-// InterpretedCall is a call that can be shown, but not stepped.
-type InterpretedCall struct {
-	Frame
-	// StackAddr lies in the machine frame that interprets the call.
-	StackAddr uint64
-}
-
-// Site is a place to stop.
-type Site struct {
-	Addr uint64
-	File string
-	Line int
-}
-
-// Frame is a call as the user sees it.
-type Frame struct {
-	Name string
-	// File is empty in compiled code that is not the user's. Steps do not end there.
-	File string
-	Line int
-
-	// Scopes is nil for a frame with no variables. The first scope is Locals.
-	Scopes   func() []Scope
-	Language expr.Language
-
-	// LineEvents means that each of the code's Steps is a new visit to its line. Otherwise a step
-	// goes on until the line changes.
-	LineEvents bool
-	// Task, if set, names one of the activities that take turns in a machine frame. A step stays with
-	// its own, and the others pass their breakpoints meanwhile, unless it is on the task's Last line.
-	Task string
-	Last bool
-	// Finished means that the task has nothing left to do. A step that comes here is over, and does not stop.
-	Finished bool
-
-	// Library marks a frame with a File that is nonetheless not the user's.
-	Library bool
-
-	// These are nil except at the addresses that Raiser and Returner give. The value that Result
-	// reads outlasts the call.
-	Exception func() Exception
-	Result    func(types.Memory) types.Value
-
-	// The engine fills these in.
-	Machine *symbols.Frame
-	// PC is the address of the next instruction, or 0.
-	PC    uint64
-	depth int // how many calls of the same machine frame are outside this one
-}
-
-// Scope is a set of variables. An earlier scope's names hide a later one's.
-type Scope struct {
-	Name      string
-	Variables []types.Field
-	// Qualifier, if set, is what expressions name these variables as members of.
-	Qualifier string
-	Expensive bool
+// IsStackOverflow reports whether a bad access lies between the stack pointer and an outer frame.
+func IsStackOverflow(fault *backend.Fault, sp, outerFrame uint64) bool {
+	return breakpoints.IsStackOverflow(fault, sp, outerFrame)
 }

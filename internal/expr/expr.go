@@ -58,6 +58,9 @@ func Truth(value types.Value) (bool, error) {
 	return false, fmt.Errorf("a condition must be a number, not %s", value.TypeName())
 }
 
+// Text writes a value as a program would print it: a string has no quotes.
+func Text(value types.Value, width int) string { return numba.Str(value, width) }
+
 // AsIndex converts an operand to an index.
 func AsIndex(operand types.Value) (int64, error) {
 	if err := Available(operand); err != nil {

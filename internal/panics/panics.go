@@ -23,6 +23,13 @@ func AsError(err *error) {
 	}
 }
 
+// Catch calls a function, and gives its panic, if it has one, as an error.
+func Catch(do func()) (err error) {
+	defer AsError(&err)
+	do()
+	return nil
+}
+
 func report(failure any) {
 	fmt.Fprintf(os.Stderr, "panic: %v\n%s", failure, debug.Stack())
 }

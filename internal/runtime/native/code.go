@@ -13,7 +13,7 @@ import (
 	"github.com/dap-numba/dap-numba/types"
 )
 
-// Code is a module of C or C++. It implements engine.Code.
+// Code is a module of C or C++.
 type Code struct {
 	runtime *Runtime
 	module  *symbols.Module
@@ -25,6 +25,8 @@ type Code struct {
 	typeAt   func(dwarf.Offset) types.Type
 	mentions map[string]bool
 }
+
+var _ engine.Code = (*Code)(nil)
 
 func newCode(runtime *Runtime, module *symbols.Module, dormant bool) *Code {
 	return &Code{

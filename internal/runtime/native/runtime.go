@@ -12,11 +12,13 @@ import (
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
-// Runtime claims every executable and library with debug information, so it must come last.
+// Runtime takes every executable and library with debug information, so it must come last.
 type Runtime struct {
 	plan     *launch.Plan
 	expected []string
 }
+
+var _ engine.Runtime = (*Runtime)(nil)
 
 // Prepare implements engine.Runtime.
 func (r *Runtime) Prepare(plan *launch.Plan) error {
@@ -30,15 +32,15 @@ func (r *Runtime) Expect(files []string) error {
 	return nil
 }
 
-// Claim implements engine.Runtime.
-func (r *Runtime) Claim(module *symbols.Module) engine.Code {
+// Load implements engine.Runtime.
+func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	if module.Path == "" || !module.HasDebug() {
 		return nil
 	}
 	return r.Open(module)
 }
 
-// Open reads a module as C, whoever claims it.
+// Open reads a module as C, whichever runtime takes it.
 func (r *Runtime) Open(module *symbols.Module) *Code {
 	isProgram := module.Path == r.plan.Paths.Real(r.plan.ProgramPath)
 	return newCode(r, module, r.plan.JustMyCode && !isProgram && isInstalled(module.Path))

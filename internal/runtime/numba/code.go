@@ -75,7 +75,14 @@ func (r *Runtime) recognise(module *symbols.Module, candidate *symbols.Function)
 	return f
 }
 
-// code is a JIT object. It implements engine.Code, engine.Raiser, engine.Guarder and engine.Returner.
+var (
+	_ engine.Code     = (*code)(nil)
+	_ engine.Raiser   = (*code)(nil)
+	_ engine.Returner = (*code)(nil)
+	_ engine.Guarder  = (*code)(nil)
+)
+
+// code is a JIT object.
 type code struct {
 	paths     *source.Paths
 	functions []*function

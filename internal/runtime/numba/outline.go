@@ -78,7 +78,7 @@ func (r *Runtime) noteInterpreted(name string, agentWaits bool) {
 	r.interpreted[name] = true
 	wasPresumed := r.presumedCompiled[name] || name == "" && len(r.presumedCompiled) > 0
 	if wasPresumed && agentWaits && r.agent.inviteDebugpy != nil {
-		if err := r.agent.leaveErrand(AwaitBreakpoints); err != nil {
+		if err := r.agent.leaveErrand(awaitBreakpoints); err != nil {
 			r.notices = append(r.notices, "Breakpoints may be missed where Python calls a function that Numba compiles: "+err.Error())
 		}
 	}

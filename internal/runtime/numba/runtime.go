@@ -17,7 +17,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
-// Runtime implements engine.Runtime and engine.Interpreter.
+// Runtime sees into the code that Numba compiles, and the interpreter that calls it.
 type Runtime struct {
 	native  *native.Runtime
 	notices []string
@@ -43,6 +43,12 @@ type Runtime struct {
 	// A function is linked again into each of its callers' objects, with the same description.
 	records map[string]*record
 }
+
+var (
+	_ engine.Runtime     = (*Runtime)(nil)
+	_ engine.Interpreter = (*Runtime)(nil)
+	_ engine.Successor   = (*Runtime)(nil)
+)
 
 // NewRuntime reads the code that the agent did not build through the runtime for C.
 func NewRuntime(c *native.Runtime) *Runtime {
@@ -86,8 +92,8 @@ func (r *Runtime) Expect(files []string) error {
 	return r.agent.expect(files)
 }
 
-// Claim implements engine.Runtime.
-func (r *Runtime) Claim(module *symbols.Module) engine.Code {
+// Load implements engine.Runtime.
+func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil && r.foreignAgent == "" {
 		r.notices = append(r.notices, stockNotice)
 	}

@@ -17,6 +17,8 @@ const stockNotice = "This process was not started with `dap-numba exec`. Its Num
 // stock is code with Numba's own debug information, of which only the lines can be trusted.
 type stock struct{ *native.Code }
 
+var _ engine.Code = stock{}
+
 func (r *Runtime) stockCode(module *symbols.Module) engine.Code {
 	isPython := func(file string) bool { return filepath.Ext(file) == ".py" }
 	if r.agent != nil && r.unsupported == "" || !slices.ContainsFunc(module.Debug().Units, func(unit *symbols.Unit) bool { return slices.ContainsFunc(unit.Files(), isPython) }) {

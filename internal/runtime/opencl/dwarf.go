@@ -11,7 +11,7 @@ import (
 	"github.com/dap-numba/dap-numba/types"
 )
 
-// dwarfKernel is a kernel that its runtime has built with DWARF. It implements engine.Code.
+// dwarfKernel is a kernel that its runtime has built with DWARF.
 type dwarfKernel struct {
 	*native.Code
 	source *programSource
@@ -20,6 +20,8 @@ type dwarfKernel struct {
 	// locate finds out what a frame is running.
 	locate func(machine *symbols.Frame, mem types.Memory) execution
 }
+
+var _ engine.Code = (*dwarfKernel)(nil)
 
 // execution is a work-item at a stop.
 type execution struct {

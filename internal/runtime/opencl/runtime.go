@@ -98,8 +98,8 @@ func (r *Runtime) Watched() iter.Seq[uint64] {
 	return slices.Values([]uint64{r.ask})
 }
 
-// Claim implements engine.Runtime.
-func (r *Runtime) Claim(module *symbols.Module) engine.Code {
+// Load implements engine.Runtime.
+func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	if build := r.builds.withLibrary(module.Path); build != nil {
 		return build.load(module)
 	}

@@ -1,0 +1,45 @@
+"""Asks the adapter whether a hit is a stop. debugpy calls this as the breakpoint's condition: see hits.go."""
+
+from __future__ import annotations
+
+import json
+import socket
+import sys
+from types import FrameType
+
+
+def stops(address: str, number: int, condition: str) -> bool:
+    frame = sys._getframe(1)  # debugpy's eval, which has the stopped frame's variables
+    report: dict[str, object] = {"breakpoint": number}
+    try:
+        if condition and not eval(condition, frame.f_globals, frame.f_locals):
+            return False
+    except (Exception, SystemExit) as error:
+        report["error"] = _describe(error)
+    try:
+        return _ask(address, report, frame)
+    except (OSError, ValueError):  # the adapter has gone
+        return False
+
+
+def _ask(address: str, report: dict[str, object], frame: FrameType) -> bool:
+    with socket.socket(socket.AF_UNIX) as adapter, adapter.makefile("rb") as orders:
+        adapter.settimeout(None)  # whatever default the program has set
+        adapter.connect(address)
+        while True:
+            adapter.sendall(json.dumps(report).encode() + b"\n", socket.MSG_NOSIGNAL)
+            order = json.loads(orders.readline())
+            if "stops" in order:
+                return bool(order["stops"])
+            report = _print(order["expression"], order["width"], frame)
+
+
+def _print(expression: str, width: int, frame: FrameType) -> dict[str, object]:
+    try:
+        return {"text": str(eval(expression, frame.f_globals, frame.f_locals))[:width]}
+    except (Exception, SystemExit) as error:
+        return {"error": _describe(error)}
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:2000]

@@ -1,0 +1,35 @@
+package stepping
+
+import "github.com/dap-numba/dap-numba/internal/engine/target"
+
+// handover passes a step to an interpreter's own debugger: see target.Successor. It lasts for one image.
+type handover struct {
+	target    *target.Target
+	successor target.Successor // nil if there is none
+	reentry   uint64           // the address of its code, once that is in the process
+}
+
+func newHandover(t *target.Target) *handover {
+	h := &handover{target: t}
+	if successors := target.RuntimesThatAre[target.Successor](t.Runtimes); len(successors) > 0 {
+		h.successor = successors[0]
+	}
+	return h
+}
+
+func (h *handover) isPossible() bool { return h.successor != nil && h.successor.Reentry() != nil }
+
+// begin takes a thread to which a call has just returned.
+func (h *handover) begin(thread int) error {
+	if err := h.successor.PrepareReentry(); err != nil {
+		return err
+	}
+	if h.reentry == 0 {
+		at, err := h.target.Process.AddCode(0, func(uint64) []byte { return h.successor.Reentry() })
+		if err != nil {
+			return err
+		}
+		h.reentry = at
+	}
+	return h.target.Process.Call(thread, h.reentry)
+}

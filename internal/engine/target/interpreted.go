@@ -1,0 +1,37 @@
+package target
+
+// InterpretedCalls gives a thread's calls that have no machine frames of their own, innermost first.
+func (t *Target) InterpretedCalls(thread int) (calls []InterpretedCall) {
+	for _, interpreter := range RuntimesThatAre[Interpreter](t.Runtimes) {
+		calls = append(calls, interpreter.Calls(thread, t.Memory())...)
+	}
+	return calls
+}
+
+// withInterpreted puts the interpreted calls in the place of the machinery that runs them. Whatever
+// is further in than the first call with a source stays.
+func withInterpreted(native []Frame, calls []InterpretedCall) []Frame {
+	if len(calls) == 0 {
+		return native
+	}
+	var merged []Frame
+	pastSource := false
+	add := func(frame Frame) {
+		merged = append(merged, frame)
+		pastSource = pastSource || frame.File != ""
+	}
+	for _, frame := range native {
+		cfa := frame.Machine.CFA
+		for len(calls) > 0 && (cfa == 0 || cfa > calls[0].StackAddr) {
+			add(calls[0].Frame)
+			calls = calls[1:]
+		}
+		if frame.File != "" || !pastSource {
+			add(frame)
+		}
+	}
+	for _, call := range calls {
+		add(call.Frame)
+	}
+	return merged
+}
