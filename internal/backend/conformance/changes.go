@@ -51,7 +51,7 @@ func (s *suite) watches(t *testing.T) {
 	}
 }
 
-func (s *suite) attachAndDetach(t *testing.T) {
+func (s *system) attachAndDetach(t *testing.T) {
 	path := s.command(t, "threads").Path
 	program := exec.CommandContext(t.Context(), path, "spin")
 	must(t, program.Start())

@@ -9,7 +9,7 @@ import (
 // The status of a child that ran unharmed.
 const childStatus = 42
 
-func (s *suite) children(t *testing.T) {
+func (s *system) children(t *testing.T) {
 	for _, program := range []string{"children", "children-static"} {
 		for _, how := range []string{"fork", "vfork", "spawn", "system"} {
 			t.Run(program+" "+how, func(t *testing.T) {

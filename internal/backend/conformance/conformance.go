@@ -15,9 +15,27 @@ import (
 
 // Run runs the whole suite, one process at a time. It needs a C compiler.
 func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Process, error)) {
-	s := &suite{launch: launch, attach: attach, dir: build(t)}
+	s := &system{launch: launch, attach: attach, dir: build(t)}
+	s.suite = suite{start: s.startProgram}
+	s.run(t)
 	t.Run("streams, arguments and environment", s.surroundings)
 	t.Run("unrunnable program", s.unrunnable)
+	t.Run("the end of a mapping", s.mappingEnd)
+	t.Run("attach and detach", s.attachAndDetach)
+	t.Run("children", s.children)
+}
+
+// RunSimulated runs all that does not ask the operating system about the process. launch must give one
+// that does what a program in the folder programs does, and the addresses of its symbols.
+func RunSimulated(t *testing.T, launch func(t *testing.T, program string, args ...string) (backend.Process, map[string]uint64)) {
+	s := &suite{start: func(t *testing.T, program string, args ...string) *debuggee {
+		process, symbols := launch(t, program, args...)
+		return enter(t, process, symbols)
+	}}
+	s.run(t)
+}
+
+func (s *suite) run(t *testing.T) {
 	t.Run("traps", s.traps)
 	t.Run("adjacent traps", s.adjacentTraps)
 	t.Run("memory", s.memory)
@@ -25,7 +43,6 @@ func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Pr
 	t.Run("faults", s.faults)
 	t.Run("added code", s.addedCode)
 	t.Run("watches", s.watches)
-	t.Run("attach and detach", s.attachAndDetach)
 	t.Run("killed while stopped", s.killedWhileStopped)
 	t.Run("close", s.close)
 	t.Run("threads that end during a stop", func(t *testing.T) { s.countHits(t, "waves") })
@@ -33,11 +50,10 @@ func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Pr
 	t.Run("step moves one thread", s.step)
 	t.Run("pause an idle program", s.pauseIdle)
 	t.Run("pauses among hits", s.pausesAmongHits)
-	t.Run("children", s.children)
 	t.Run("exec", s.exec)
 }
 
-func (s *suite) surroundings(t *testing.T) {
+func (s *system) surroundings(t *testing.T) {
 	command := s.command(t, "basic", "echo", "a=b é")
 	command.Env, command.Dir = []string{"GREETING=hello"}, t.TempDir()
 	open := func(name, text string) *os.File {
@@ -60,7 +76,7 @@ func (s *suite) surroundings(t *testing.T) {
 	}
 }
 
-func (s *suite) unrunnable(t *testing.T) {
+func (s *system) unrunnable(t *testing.T) {
 	for program, cause := range map[string]string{"absent": "no such file", "basic.c": "permission denied"} {
 		if _, err := s.launch(s.command(t, program)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("launching %s: error %v, want %q", program, err, cause)
@@ -104,6 +120,11 @@ func (s *suite) memory(t *testing.T) {
 	expect(t, "hits after a write over the trap", len(d.next().Hits), 1)
 
 	expect(t, "reading the null page fails", d.ReadMemory(after, 16) != nil, true)
+}
+
+func (s *system) mappingEnd(t *testing.T) {
+	d := s.start(t, "basic", "exit", "0")
+	after := make([]byte, 64)
 	mappings, err := procfs.Mappings(d.PID())
 	must(t, err)
 	for _, mapping := range mappings {
@@ -134,5 +155,5 @@ func (s *suite) close(t *testing.T) {
 	d.trap("hit")
 	d.next()
 	must(t, d.Close())
-	expect(t, "threads left", len(procfs.Threads(d.PID())), 0)
+	expect(t, "threads left", len(d.Threads())+len(procfs.Threads(d.PID())), 0)
 }

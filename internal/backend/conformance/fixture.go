@@ -18,7 +18,15 @@ import (
 //go:embed programs
 var programs embed.FS
 
+// suite is the checks that any process can take.
 type suite struct {
+	// start runs a program to its entry point.
+	start func(t *testing.T, program string, args ...string) *debuggee
+}
+
+// system adds those for a process that the operating system runs.
+type system struct {
+	suite
 	launch backend.Launcher
 	attach func(pid int) (backend.Process, error)
 	dir    string // holds the built programs
@@ -60,7 +68,7 @@ type debuggee struct {
 	symbols map[string]uint64
 }
 
-func (s *suite) command(t *testing.T, program string, args ...string) backend.Command {
+func (s *system) command(t *testing.T, program string, args ...string) backend.Command {
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	must(t, err)
 	t.Cleanup(func() { _ = null.Close() })
@@ -68,27 +76,31 @@ func (s *suite) command(t *testing.T, program string, args ...string) backend.Co
 	return backend.Command{Path: path, Args: append([]string{path}, args...), Stdin: null, Stdout: null, Stderr: null}
 }
 
-// start runs a program to its entry point.
-func (s *suite) start(t *testing.T, program string, args ...string) *debuggee {
+func (s *system) startProgram(t *testing.T, program string, args ...string) *debuggee {
 	return s.startCommand(t, s.command(t, program, args...))
 }
 
-func (s *suite) startCommand(t *testing.T, command backend.Command) *debuggee {
+func (s *system) startCommand(t *testing.T, command backend.Command) *debuggee {
 	process, err := s.launch(command)
 	must(t, err)
 	return control(t, process, command.Path)
 }
 
 func control(t *testing.T, process backend.Process, path string) *debuggee {
-	t.Cleanup(func() { must(t, process.Close()) })
 	file, err := elf.Open(path)
 	must(t, err)
 	symbols, err := file.Symbols()
 	must(t, errors.Join(err, file.Close()))
-	d := &debuggee{Process: process, t: t, symbols: map[string]uint64{}}
+	addresses := map[string]uint64{}
 	for _, symbol := range symbols {
-		d.symbols[symbol.Name] = symbol.Value
+		addresses[symbol.Name] = symbol.Value
 	}
+	return enter(t, process, addresses)
+}
+
+func enter(t *testing.T, process backend.Process, symbols map[string]uint64) *debuggee {
+	t.Cleanup(func() { must(t, process.Close()) })
+	d := &debuggee{Process: process, t: t, symbols: symbols}
 	if stop := d.next(); !stop.NewImage {
 		t.Fatalf("first stop = %+v, want a new image", stop)
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
-	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // finishCounting runs to the end and checks that each call of hit was reported exactly once.
@@ -36,7 +35,7 @@ func (s *suite) step(t *testing.T) {
 	for range 50 {
 		stepped := d.next().Hits[0].Thread
 		before, calls := map[int]backend.Registers{}, d.calls()
-		for _, thread := range procfs.Threads(d.PID()) {
+		for _, thread := range d.Threads() {
 			before[thread] = d.registers(thread)
 		}
 		must(t, d.Step(stepped))
