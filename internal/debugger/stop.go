@@ -43,9 +43,9 @@ type Stops struct {
 // NewStops takes the session's lock.
 func NewStops(lock sync.Locker) *Stops { return &Stops{lock: lock} }
 
-// Open begins a stop. The debugger may be nil if no stack will be asked for.
-func (s *Stops) Open(debugger Debugger, event Event) *Stop {
-	ctx, cancel := context.WithCancel(context.Background())
+// Open begins a stop, whose queries end with ctx. The debugger may be nil if no stack will be asked for.
+func (s *Stops) Open(ctx context.Context, debugger Debugger, event Event) *Stop {
+	ctx, cancel := context.WithCancel(ctx)
 	return &Stop{
 		Event:      event,
 		lock:       s.lock,

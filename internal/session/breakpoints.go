@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -30,6 +31,9 @@ type record struct {
 	// flaw, if set, is why no debugger gets it.
 	flaw string
 	hits int
+	// life ends when the breakpoint is removed.
+	life   context.Context
+	remove context.CancelFunc
 	// told is the status that the client has. It is nil while a request that will give it one is under way.
 	told *debugger.Status
 }
@@ -112,9 +116,11 @@ func (b *Breakpoints) replace(previous []*debugger.Breakpoint, requests []debugg
 		}
 		b.lastID++
 		set[i] = &debugger.Breakpoint{ID: b.lastID, Request: request}
-		b.records[set[i]] = &record{flaw: flawOf(request)}
+		life, remove := context.WithCancel(context.Background())
+		b.records[set[i]] = &record{flaw: flawOf(request), life: life, remove: remove}
 	}
 	for _, old := range previous {
+		b.records[old].remove()
 		delete(b.records, old)
 	}
 	return set
@@ -216,9 +222,13 @@ func (b *Breakpoints) reset() {
 	b.reviewAll()
 }
 
-// exists is false once a breakpoint has been removed, although a debugger may still report a hit of it.
 func (b *Breakpoints) exists(breakpoint *debugger.Breakpoint) bool {
 	return b.records[breakpoint] != nil
+}
+
+// life ends when a breakpoint is removed. It must exist.
+func (b *Breakpoints) life(breakpoint *debugger.Breakpoint) context.Context {
+	return b.records[breakpoint].life
 }
 
 // countHit gives a hit's number, from 1. The breakpoint must exist.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 
 	"github.com/dap-numba/dap-numba/internal/debugger"
@@ -171,7 +172,7 @@ func (c *Control) withdrawInterpreted() {
 func (c *Control) show(owner debugger.Debugger, event debugger.Event) {
 	c.interpreter.CancelStep()
 	c.streams.flush()
-	c.stop, c.owner = c.stops.Open(owner, event), owner
+	c.stop, c.owner = c.stops.Open(context.Background(), owner, event), owner
 	c.stepping = false
 	if event.Description != "" {
 		c.client.Output("console", event.Description+".\n")

@@ -36,13 +36,13 @@ func flawOf(request debugger.Request) string {
 
 // apply may release the lock, so the breakpoint may be removed, or the run end, meanwhile.
 func (r *rules) apply(ctx context.Context, b *debugger.Breakpoint, frame debugger.Evaluator) debugger.Verdict {
-	if !r.breakpoints.exists(b) {
+	if r.closed || !r.breakpoints.exists(b) { // a debugger may be late to hear of either
 		return debugger.Pass
 	}
 	if b.IsPlain() {
 		return debugger.Break
 	}
-	stop := r.stops.Open(nil, debugger.Event{})
+	stop := r.stops.Open(r.breakpoints.life(b), nil, debugger.Event{})
 	r.open[stop] = true
 	defer delete(r.open, stop)
 	defer stop.Close()
@@ -75,7 +75,7 @@ func (r *rules) decide(q *debugger.Query, b *debugger.Breakpoint, frame debugger
 		return debugger.Break
 	}
 	text := fillIn(b.LogMessage, func(expression string) string { return r.logText(q, expression, frame) })
-	if !r.closed {
+	if !r.closed && r.breakpoints.exists(b) {
 		r.notify(text)
 	}
 	return debugger.Pass
