@@ -115,7 +115,10 @@ func withLocal(frame Frame, row types.Field) Frame {
 }
 
 // Start implements debugger.Native.
-func (e *Engine) Start() { e.runner.start() }
+func (e *Engine) Start() {
+	e.breakpoints.AnnounceFiles() // even if there are none
+	e.runner.start()
+}
 
 // Continue implements debugger.Debugger.
 func (e *Engine) Continue() { e.runner.resume() }

@@ -56,15 +56,15 @@ func (t *Table) Set(source string, breakpoints []*debugger.Breakpoint) {
 	for _, breakpoint := range breakpoints {
 		t.bindings = append(t.bindings, &binding{Breakpoint: breakpoint})
 	}
-	t.announceFiles()
+	t.AnnounceFiles()
 	for _, b := range t.bindings[kept:] {
 		t.rebind(b)
 	}
 	t.byAddress = nil
 }
 
-// announceFiles tells the runtimes which files have breakpoints.
-func (t *Table) announceFiles() {
+// AnnounceFiles tells the runtimes which files have breakpoints.
+func (t *Table) AnnounceFiles() {
 	var files []string
 	for _, b := range t.bindings {
 		if b.Source != "" {

@@ -16,7 +16,7 @@ import (
 type Runtime interface {
 	// Prepare adjusts the launch. It is called first.
 	Prepare(plan *launch.Plan) error
-	// Expect names the files that have breakpoints, each time that they change.
+	// Expect names the files that have breakpoints: before the program starts, and each time that they change.
 	Expect(files []string) error
 	// Load gives the code of a new module, or nil to leave it to the next runtime.
 	Load(module *symbols.Module) Code
