@@ -97,9 +97,13 @@ func (s *scenario) breakpoint(args []string) error {
 	return same(strconv.Itoa(b.Line), strconv.Itoa(line))
 }
 
-// awaitOutput waits until a running program has printed something.
+// awaitOutput waits until a running program has printed something, or until it has come in another category.
 func (s *scenario) awaitOutput(args []string) error {
-	return s.until(func() bool { return strings.Contains(s.output["stdout"], args[0]) })
+	category := "stdout"
+	if len(args) > 1 {
+		category = args[1]
+	}
+	return s.until(func() bool { return strings.Contains(s.output[category], args[0]) })
 }
 
 // printed makes a category's output so far the script's stdout.
