@@ -11,8 +11,8 @@ func lifecycleFamily() family {
 	return family{
 		map[string]command{
 			"initialize":        {anyTime, initialize},
-			"launch":            {initialized, launch},
-			"attach":            {initialized, attach},
+			"launch":            {initialized, launchProgram},
+			"attach":            {initialized, attachToProgram},
 			"restart":           handler(initialized, restart),
 			"configurationDone": handler(initialized, configurationDone),
 			"terminate":         handler(initialized, terminate),
@@ -46,9 +46,9 @@ func initialize(r *request, raw json.RawMessage) (any, error) {
 	return capabilities, nil
 }
 
-func launch(r *request, raw json.RawMessage) (any, error) { return nil, r.session.Launch(raw) }
+func launchProgram(r *request, raw json.RawMessage) (any, error) { return nil, r.session.Launch(raw) }
 
-func attach(r *request, raw json.RawMessage) (any, error) { return nil, r.session.Attach(raw) }
+func attachToProgram(r *request, raw json.RawMessage) (any, error) { return nil, r.session.Attach(raw) }
 
 func restart(r *request, given struct{ Arguments json.RawMessage }) (any, error) {
 	if string(given.Arguments) == "null" {

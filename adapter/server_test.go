@@ -13,8 +13,9 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/dap-numba/dap-numba/internal/cli/client"
+	dapclient "github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/dapio"
+	"github.com/dap-numba/dap-numba/internal/session"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/signal.loop")) }
@@ -28,16 +29,18 @@ type partner struct {
 	cancel context.CancelFunc
 }
 
-func connect(t *testing.T) *partner {
+func connect(t *testing.T) *partner { return connectTo(t, "null", session.NewDebuggers) }
+
+func connectTo(t *testing.T, traits string, debuggers session.DebuggerFactory) *partner {
 	requests, input := io.Pipe()
 	replies, output := io.Pipe()
 	ctx, cancel := context.WithCancel(t.Context())
 	p := &partner{t, input, dapio.NewReader(replies), make(chan error, 1), cancel}
 	go func() {
-		p.ended <- errors.Join(Serve(ctx, requests, output, Options{}), output.Close(), requests.Close())
+		p.ended <- errors.Join(serve(ctx, requests, output, Options{}, debuggers), output.Close(), requests.Close())
 	}()
 	t.Cleanup(func() { _, _ = input.Close(), replies.Close() })
-	p.send(`{"seq":1,"type":"request","command":"initialize"}`)
+	p.request(1, "initialize", traits)
 	return p
 }
 
@@ -51,14 +54,21 @@ func (p *partner) request(seq int, command, arguments string) {
 	p.send(fmt.Sprintf(`{"seq":%d,"type":"request","command":%q,"arguments":%s}`, seq, command, arguments))
 }
 
+func (p *partner) read() (next dapclient.Message) {
+	data, err := p.reader.Read()
+	if err == nil {
+		err = json.Unmarshal(data, &next)
+	}
+	if err != nil {
+		p.Fatal(err)
+	}
+	return next
+}
+
 // await reads up to an event with a name, or to the response to a command.
-func (p *partner) await(name string) (last client.Message, output string) {
+func (p *partner) await(name string) (last dapclient.Message, output string) {
 	for {
-		data, err := p.reader.Read()
-		last = client.Message{}
-		if err != nil || json.Unmarshal(data, &last) != nil {
-			p.Fatalf("awaiting %s: %v", name, err)
-		}
+		last = p.read()
 		var body struct{ Output string }
 		_ = last.Decode(&body)
 		if output += body.Output; last.Event+last.Command == name {
