@@ -8,7 +8,7 @@ STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && expo
 NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
 EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
 
-.PHONY: build dist demo test test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
+.PHONY: build dist demo quick test test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -19,6 +19,11 @@ dist: build
 demo: build
 	python=$$(scripts/setup demo) && $(BINARY) run --python "$$python" \
 		-b examples/heat.py:15 -p 'grid[0, j]' --items 3 --max-stops 1 examples/heat.py
+
+# The core, on fake processes and debuggers. It needs only Go.
+quick:
+	go test -timeout 1m ./adapter ./internal ./internal/backend/fake ./internal/dapio ./internal/debugger/... \
+		./internal/debugpy ./internal/engine/... ./internal/panics ./internal/session/...
 
 # The end-to-end tests drive a separate binary, so the race detector would only slow them.
 test:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import socket
 import sys
-from types import FrameType
+from types import CodeType, FrameType
 
 
 def stops(address: str, number: int, condition: str) -> bool:
     frame = sys._getframe(1)  # debugpy's eval, which has the stopped frame's variables
     report: dict[str, object] = {"breakpoint": number}
     try:
-        if condition and not eval(condition, frame.f_globals, frame.f_locals):
+        if condition and not eval(_compiled(condition), frame.f_globals, frame.f_locals):
             return False
     except (Exception, SystemExit) as error:
         report["error"] = _describe(error)
@@ -20,6 +21,11 @@ def stops(address: str, number: int, condition: str) -> bool:
         return _ask(address, report, frame)
     except (OSError, ValueError):  # the adapter has gone
         return False
+
+
+@functools.lru_cache(maxsize=256)
+def _compiled(condition: str) -> CodeType:
+    return compile(condition, "<condition>", "eval")
 
 
 def _ask(address: str, report: dict[str, object], frame: FrameType) -> bool:

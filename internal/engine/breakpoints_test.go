@@ -47,7 +47,7 @@ func TestALogpointWritesAndGoesOn(t *testing.T) {
 	b := debug(t, counting(3))
 	b.breakAt(debugger.Request{Line: 2, Condition: "n > 1", LogMessage: "{n * 10} {nope}"})
 	b.run("exited 0")
-	const nope = " <unavailable: NameError: name 'nope' is not defined>"
+	const nope = " <unavailable: no variable named nope is in scope>"
 	b.console("20"+nope, "30"+nope)
 }
 
@@ -58,7 +58,7 @@ func TestAConditionThatFailsStopsAndSaysWhy(t *testing.T) {
 	b.run("breakpoint main:2")
 	b.console(
 		`The condition "panic" cannot be evaluated: internal error in dap-numba: on purpose`,
-		`The condition "nope" cannot be evaluated: NameError: name 'nope' is not defined`,
+		`The condition "nope" cannot be evaluated: no variable named nope is in scope`,
 	)
 }
 
@@ -104,6 +104,14 @@ func TestABreakpointBindsAsItsCodeIsLoadedAndStaysBound(t *testing.T) {
 	b.status(late, debugger.Status{Bound: true, Line: 51})
 }
 
+func TestAFunctionInSeveralModulesIsShownInTheFirstThatWasLoaded(t *testing.T) {
+	b := debug(t, loading)
+	b.runTo(2, "main:2")
+	for range 50 { // since the order of a map would sometimes be right
+		b.status(b.Break("", debugger.Request{Function: everywhere})[0], debugger.Status{Bound: true, Line: len("later")})
+	}
+}
+
 func TestBreakpointsThatNeverBindFail(t *testing.T) {
 	b := debug(t, counting(1))
 	set := b.breakAt(at(51), at(71))
@@ -134,7 +142,7 @@ func TestBreakpointsBindAgainAfterAnExec(t *testing.T) {
 	}})
 	b.breakAt(at(1))
 	b.run("breakpoint main:1")
-	data := b.watch("g", debugger.Request{})
+	data := b.watchG(debugger.Request{})
 	b.run("breakpoint main:1")
 	b.status(data, debugger.Status{Failed: true, Message: "The program has replaced itself with another."})
 }

@@ -20,7 +20,7 @@ var writing = fake.Functions{"main": func(t *fake.Thread) {
 func TestADataBreakpointStopsOnTheLineThatWrote(t *testing.T) {
 	b := debug(t, writing)
 	b.runTo(1, "main:1")
-	b.status(b.watch("g", debugger.Request{}), debugger.Status{Bound: true})
+	b.status(b.watchG(debugger.Request{}), debugger.Status{Bound: true})
 	b.run("data breakpoint main:2")
 	b.console("g changed from 0 to 2.")
 }
@@ -28,7 +28,7 @@ func TestADataBreakpointStopsOnTheLineThatWrote(t *testing.T) {
 func TestTheOldValueFollowsWritesThatDidNotStop(t *testing.T) {
 	b := debug(t, writing)
 	b.runTo(1, "main:1")
-	b.watch("g", debugger.Request{Condition: "g >= 3"})
+	b.watchG(debugger.Request{Condition: "g >= 3"})
 	b.run("data breakpoint main:3")
 	b.Query(func(_ *session.Control, q *debugger.Query) {
 		environment, err := q.Stop.Environment(q, 0)
@@ -47,7 +47,7 @@ func TestThreadsThatWriteTogetherAreGivenNoOldValue(t *testing.T) {
 		t.Idle()
 	}))
 	b.runTo(31, "worker:31")
-	b.watch("g", debugger.Request{})
+	b.watchG(debugger.Request{})
 	b.run("data breakpoint worker:31")
 	b.run("data breakpoint worker:31")
 	const both = "g was accessed by several threads at once, and is now 7."

@@ -100,8 +100,8 @@ func (b *bench) breakAt(requests ...debugger.Request) []*debugger.Breakpoint {
 	return b.Break(b.toy.file, requests...)
 }
 
-func (b *bench) watch(global string, request debugger.Request) *debugger.Breakpoint {
-	request.Data = &debugger.Datum{Name: global, Type: types.NewInt("int64", 0).Type, Addr: b.toy.executable.Symbols()[global]}
+func (b *bench) watchG(request debugger.Request) *debugger.Breakpoint {
+	request.Data = &debugger.Datum{Name: "g", Type: types.NewInt("int64", 0).Type, Addr: b.toy.executable.Symbols()["g"]}
 	return b.Watch(request)[0]
 }
 

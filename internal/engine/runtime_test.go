@@ -10,7 +10,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/expr"
-	"github.com/dap-numba/dap-numba/internal/expr/python"
+	"github.com/dap-numba/dap-numba/internal/expr/clc"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 	"github.com/dap-numba/dap-numba/types"
@@ -26,6 +26,9 @@ const (
 	lastLine, finishedLine = 43, 44
 	raiseLine              = 29
 )
+
+// everywhere is a function that each library has. Its line is the length of the library's name.
+const everywhere = "everywhere"
 
 // What the registers hold.
 const (
@@ -101,6 +104,9 @@ func (c *toyCode) Line(_ string, line int) (sites []engine.Site) {
 }
 
 func (c *toyCode) Function(name string) []engine.Site {
+	if name == everywhere && !slices.Contains(c.functions, "main") {
+		return []engine.Site{{Addr: c.site(c.functions[0], 1).Addr, Line: len(c.functions[0])}}
+	}
 	if !slices.Contains(c.functions, name) {
 		return nil
 	}
@@ -187,7 +193,7 @@ func (r *toy) evaluate(task types.Task, text string, variables []types.Field) (e
 			return ctx.Err()
 		})
 	}
-	return python.Evaluate(task, text, variables)
+	return clc.Evaluate(task, text, variables)
 }
 
 func at(line int) debugger.Request { return debugger.Request{Line: line} }

@@ -239,3 +239,10 @@ func TestStopOnEntry(t *testing.T) {
 	b.run("entry main:1")
 	b.run("exited 0")
 }
+
+func TestAStepThatAnyThreadMayEndIsOverForAll(t *testing.T) {
+	b := prepare(t, inStep(lines(31)))
+	b.Launch(map[string]any{"program": b.main, "stopOnEntry": true})
+	b.run("entry worker:31")
+	b.run("exited 0")
+}

@@ -116,7 +116,7 @@ func (f *Frame) Complete(_ *debugger.Query, text string) (completions []debugger
 	words, typed := expr.Complete(f.language, text, Visible(f.read()))
 	length := len(utf16.Encode([]rune(typed)))
 	for _, word := range words {
-		completions = append(completions, debugger.Completion{Label: word.Text, Kind: string(word.Kind), Length: length})
+		completions = append(completions, debugger.Completion{Label: word.Text, Kind: word.Kind, Length: length})
 	}
 	return completions, nil
 }
