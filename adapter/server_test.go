@@ -71,7 +71,8 @@ func (p *partner) await(name string) (last dapclient.Message, output string) {
 		last = p.read()
 		var body struct{ Output string }
 		_ = last.Decode(&body)
-		if output += body.Output; last.Event+last.Command == name {
+		output += body.Output
+		if last.Event+last.Command == name {
 			return last, output
 		}
 	}

@@ -123,7 +123,8 @@ func (b *bench) await(want string) {
 	stop, stopped := b.Await()
 	news := b.News()
 	got := "lost"
-	if b.stop = stop; stopped {
+	b.stop = stop
+	if stopped {
 		got = strings.Join(append([]string{string(stop.Reason)}, b.stack(stop.Thread)...), " ")
 	} else if len(news) > 0 {
 		got = news[len(news)-1]

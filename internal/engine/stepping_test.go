@@ -102,16 +102,16 @@ func TestAStepOutlastsHitsThatAreNoStops(t *testing.T) {
 func TestAStepKeepsToItsThread(t *testing.T) {
 	b := debug(t, inStep(func(t *fake.Thread) {
 		t.Line(31)
-		if t.Registers[argument] == 2 { // so that the other comes to each line first
+		if t.Registers[argument] == 1 { // so that the other, whose stack is higher, comes to the line first
 			t.Idle()
 			t.Idle()
 		}
 		t.Line(32)
 	}))
-	b.breakAt(debugger.Request{Line: 31, Condition: "n == 2"})
+	b.breakAt(debugger.Request{Line: 31, Condition: "n == 1"})
 	b.run("breakpoint worker:31")
 	b.over("step worker:32")
-	b.local("n", "2")
+	b.local("n", "1")
 }
 
 func TestTheSteppedThreadIsShownBeforeAnothersBreakpoint(t *testing.T) {
