@@ -7,7 +7,6 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -150,14 +149,12 @@ func TestAPanicLetsTheProgramGo(t *testing.T) {
 	}
 }
 
-var call = regexp.MustCompile(`\.stops\((".*?"), (\d+), `)
+var call = regexp.MustCompile(`\.stops\("(\S+) (\d+) `)
 
 // hit does what hits.py does, where every expression prints as 7.
 func (p *program) hit(sent dap.SourceBreakpoint, failure string) (stops bool) {
 	parts := call.FindStringSubmatch(sent.Condition)
-	address, err := strconv.Unquote(parts[1])
-	p.Must(err)
-	conn, err := net.Dial("unix", "@"+address[1:])
+	conn, err := net.Dial("unix", parts[1])
 	p.Must(err)
 	defer func() { _ = conn.Close() }()
 	report, orders := fmt.Sprintf(`{"breakpoint":%s,"error":%q}`, parts[2], failure), json.NewDecoder(conn)

@@ -23,7 +23,7 @@ var hitsModule []byte
 type hits struct {
 	host debugger.Host
 	pid  int
-	// module is the name of hits.py in the program, unless there is an error.
+	// module is the name of hits.py in the program, within a package, unless there is an error.
 	module string
 	err    error
 
@@ -51,9 +51,9 @@ func (h *hits) conditionFor(b *debugger.Breakpoint) string {
 		return ""
 	}
 	h.known[b.ID] = b
-	address := "\x00" + h.socket.Addr().String()[1:]
-	// Go's quoted ASCII is Python's too.
-	return fmt.Sprintf("__import__(%+q, fromlist=['stops']).stops(%+q, %d, %+q)", h.module, address, b.ID, b.Condition)
+	// debugpy compiles this at every pass, so it has one argument. Go's quoted ASCII is Python's too.
+	argument := fmt.Sprintf("%s %d %s", h.socket.Addr(), b.ID, b.Condition)
+	return fmt.Sprintf("__import__(%+q).hits.stops(%+q)", h.module, argument)
 }
 
 func (h *hits) listen() error {

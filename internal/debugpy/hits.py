@@ -9,16 +9,18 @@ import sys
 from types import CodeType, FrameType
 
 
-def stops(address: str, number: int, condition: str) -> bool:
+def stops(described: str) -> bool:
+    """Take the adapter's socket, the breakpoint's number and its condition, with spaces between."""
+    address, number, condition = described.split(" ", 2)
     frame = sys._getframe(1)  # debugpy's eval, which has the stopped frame's variables
-    report: dict[str, object] = {"breakpoint": number}
+    failure = ""
     try:
         if condition and not eval(_compiled(condition), frame.f_globals, frame.f_locals):
             return False
     except (Exception, SystemExit) as error:
-        report["error"] = _describe(error)
+        failure = _describe(error)
     try:
-        return _ask(address, report, frame)
+        return _ask(address.replace("@", "\0"), {"breakpoint": int(number), "error": failure}, frame)
     except (OSError, ValueError):  # the adapter has gone
         return False
 
