@@ -40,6 +40,16 @@ type flakyProcess struct {
 	*fake.Process
 	refusedTrap   atomic.Uint64
 	panicsNextRun atomic.Bool
+	// ignoresInterrupts stands for a program that blocks their signal.
+	ignoresInterrupts atomic.Bool
+	interrupts        atomic.Int32
+}
+
+func (p *flakyProcess) Interrupt() {
+	p.interrupts.Add(1)
+	if !p.ignoresInterrupts.Load() {
+		p.Process.Interrupt()
+	}
 }
 
 func (p *flakyProcess) SetTrap(addr uint64) error {

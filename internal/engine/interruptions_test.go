@@ -113,6 +113,17 @@ func TestADetachLeavesARunningProgram(t *testing.T) {
 	b.expectUnharmed()
 }
 
+func TestARunningProgramIsAskedToRestAndIsKilledEvenIfItDoesNot(t *testing.T) {
+	b := debug(t, fake.Functions{"main": spinning(1)})
+	b.resume()
+	b.awaitSpin()
+	b.process.ignoresInterrupts.Store(true)
+	b.Close()
+	if asked, left := b.process.interrupts.Load(), b.process.Threads(); asked != 1 || left != nil {
+		t.Errorf("it was asked %d times, and has the threads %v", asked, left)
+	}
+}
+
 func TestAPanicInARuntimePausesTheProgram(t *testing.T) {
 	b := debug(t, counting(2))
 	b.breakAt(at(2))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/debugger"
@@ -247,9 +248,23 @@ func (r *runner) detach() error {
 	return r.release(process.Interrupt, process.Detach)
 }
 
+// killPatience is how long a process may take to come to rest before it is killed as it runs.
+const killPatience = 500 * time.Millisecond
+
+// kill first brings the process to rest if it can. A backend that is stepping the main thread past a trap
+// may wait for ever if that thread dies before the others.
 func (r *runner) kill() error {
 	process := r.target.Process
-	return r.release(func() { _ = process.Signal(syscall.SIGKILL) }, process.Close) // it may be gone already
+	signal := func() { _ = process.Signal(syscall.SIGKILL) } // it may be gone already
+	if r.plan.NoDebug {                                      // it cannot be interrupted
+		return r.release(signal, process.Close)
+	}
+	timer := time.AfterFunc(killPatience, func() {
+		defer panics.Log()
+		signal()
+	})
+	defer timer.Stop()
+	return r.release(process.Interrupt, process.Close)
 }
 
 // release gives up the process. wake must make its Continue return. The host must have ended any scans.
