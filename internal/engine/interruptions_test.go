@@ -71,6 +71,24 @@ func TestAPauseInterruptsALogpoint(t *testing.T) {
 	b.console("1 <unavailable: cancelled>")
 }
 
+func TestBreakpointsCanBeChangedDuringARuntimesBuild(t *testing.T) {
+	b := debug(t, counting(1))
+	built := make(chan struct{})
+	b.toy.built = built
+	b.scanAt(at(1))
+	b.breakAt(at(3))
+	close(built)
+	b.await("breakpoint main:3")
+}
+
+func TestADetachCancelsARuntimesBuild(t *testing.T) {
+	b := attach(t, counting(1))
+	b.toy.built = make(chan struct{})
+	b.scanAt(at(1))
+	b.Close()
+	b.expectUnharmed()
+}
+
 func TestRemovingABreakpointEndsItsCondition(t *testing.T) {
 	b := debug(t, counting(1))
 	b.scanAt(debugger.Request{Line: 2, Condition: "scan"})

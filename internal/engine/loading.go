@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/engine/target"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // loadImage starts afresh with a new executable.
@@ -16,14 +17,13 @@ func (p *parts) loadImage() {
 	p.follow(p.target.Modules.LoadImage(p.target.Process, p.host.Notice))
 }
 
-// observe shows a hit to all that follow the program's code, whether or not it is a stop.
-func (p *parts) observe(hit backend.Hit) {
+// observe shows a hit to the runtimes that watch, whether or not it is a stop. The task may release the lock.
+func (p *parts) observe(hit backend.Hit, task types.Task) {
 	for _, watcher := range target.RuntimesThatAre[Watcher](p.target.Runtimes) {
-		if grown := watcher.Observe(hit); grown {
+		if grown := watcher.Observe(hit, task); grown {
 			p.traps.Invalidate()
 		}
 	}
-	p.follow(p.target.Modules.Update(hit.Addr))
 }
 
 func (p *parts) follow(change target.Change) {

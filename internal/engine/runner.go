@@ -14,7 +14,7 @@ import (
 )
 
 // runner takes the program from one stop to the next, on a goroutine that lasts as long as that. It holds
-// the lock except while the process runs, and while a condition's scan does.
+// the lock except while the process runs, and during a condition's scan or a runtime's long work.
 type runner struct {
 	*parts
 	owner    debugger.Debugger // for the host to know us by
@@ -22,6 +22,8 @@ type runner struct {
 	pauser   *pauser
 	threads  *threadList
 	queue    queue
+
+	background *background
 
 	state       debugger.State
 	shown       debugger.Event
@@ -45,6 +47,7 @@ func newRunner(p *parts, owner debugger.Debugger, examiner *examiner, threads *t
 		examiner:            examiner,
 		pauser:              &pauser{parts: p},
 		threads:             threads,
+		background:          newBackground(p.host),
 		state:               debugger.Launched,
 		interruptConditions: func() {},
 	}
@@ -137,7 +140,11 @@ func (r *runner) handle(ctx context.Context, stop backend.Stop) {
 		r.loadImage()
 	}
 	for _, hit := range stop.Hits {
-		r.observe(hit)
+		r.observe(hit, r.background)
+		if r.released {
+			return
+		}
+		r.follow(r.target.Modules.Update(hit.Addr))
 		if r.terminating {
 			continue
 		}
@@ -276,6 +283,7 @@ func (r *runner) release(wake func(), leave func() error) (err error) {
 	r.released = true
 	r.state = debugger.Ended
 	r.interruptConditions()
+	r.background.end()
 	if r.isWaiting {
 		wake()
 		r.continuing.Wait()

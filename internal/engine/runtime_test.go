@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
@@ -46,9 +47,34 @@ type toy struct {
 	scanning chan struct{}
 	// panics makes the next Frames do so.
 	panics bool
+	// built, if set, makes the next hit begin a build, which lasts until this is closed.
+	built chan struct{}
 }
 
-var _ engine.Runtime = (*toy)(nil)
+var (
+	_ engine.Runtime = (*toy)(nil)
+	_ engine.Watcher = (*toy)(nil)
+)
+
+func (*toy) Watch(backend.Process)     {}
+func (*toy) Watched() iter.Seq[uint64] { return slices.Values([]uint64(nil)) }
+
+func (r *toy) Observe(_ backend.Hit, task types.Task) bool {
+	built := r.built
+	if built == nil {
+		return false
+	}
+	r.built = nil
+	_ = task.Run("build", func(ctx context.Context, _ func(float64)) error {
+		r.scanning <- struct{}{}
+		select {
+		case <-built:
+		case <-ctx.Done():
+		}
+		return nil
+	})
+	return false
+}
 
 func (*toy) Prepare(*launch.Plan) error { return nil }
 func (*toy) Expect([]string) error      { return nil }

@@ -47,8 +47,8 @@ type Watcher interface {
 	Watch(backend.Process)
 	// Watched gives the addresses that need traps. It may grow in Load, and when Observe says so.
 	Watched() iter.Seq[uint64]
-	// Observe sees every hit.
-	Observe(backend.Hit) (grown bool)
+	// Observe sees every hit. It does long work through the task. If that is cancelled, the process is gone.
+	Observe(backend.Hit, types.Task) (grown bool)
 }
 
 // Rebuilder is a Runtime whose code runs optimised until it is looked at.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/debugbuild"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // builds makes each debug build once, though the program may build the same source again and again.
@@ -122,7 +123,7 @@ func (p *parsedProgram) checkIncludesNow() error {
 	return nil
 }
 
-func (b *builds) parse(program *layer.Program) *parsedProgram {
+func (b *builds) parse(task types.Task, program *layer.Program) *parsedProgram {
 	recipe := recipeOf(program)
 	if known := b.programs[recipe]; known != nil && !known.isOutdatedFor(program) {
 		return known
@@ -132,13 +133,19 @@ func (b *builds) parse(program *layer.Program) *parsedProgram {
 		includes: map[string]time.Time{}, kernels: map[string]*debugBuild{}, helpers: map[string]*callableHelper{},
 	}
 	b.programs[recipe] = parsed
+	copies := map[string]string{}
 	for _, text := range program.Sources() {
 		parsed.sources = append(parsed.sources, b.sourceOf(text))
+		copies[text] = b.sourceOf(text).path
 	}
 	parsed.compiler, parsed.err = b.compiler()
-	if parsed.err == nil {
-		parsed.Program, parsed.err = parsed.compiler.Front(context.Background(), program, func(text string) string { return b.sourceOf(text).path })
+	if parsed.err != nil {
+		return parsed
 	}
+	parsed.err = task.Run("Reading a program", func(ctx context.Context, _ func(float64)) (err error) {
+		parsed.Program, err = parsed.compiler.Front(ctx, program, func(text string) string { return copies[text] })
+		return err
+	})
 	if parsed.err != nil {
 		return parsed
 	}
@@ -149,11 +156,11 @@ func (b *builds) parse(program *layer.Program) *parsedProgram {
 }
 
 // planFor works out a kernel's sites and variables. It may give them with an error, for a kernel that cannot be compiled.
-func (b *builds) planFor(kernel layer.Kernel) (*debugBuild, error) {
+func (b *builds) planFor(task types.Task, kernel layer.Kernel) (*debugBuild, error) {
 	if !kernel.Program.IsFromSource() {
 		return nil, errFromBinary
 	}
-	parsed := b.parse(kernel.Program)
+	parsed := b.parse(task, kernel.Program)
 	if parsed.err != nil {
 		return nil, parsed.err
 	}

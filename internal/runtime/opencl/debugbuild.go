@@ -31,12 +31,17 @@ type debugBuild struct {
 
 var _ engine.Code = (*debugBuild)(nil)
 
-func (b *debugBuild) compile() error {
+func (b *debugBuild) compile(task types.Task) error {
 	if b.library != nil || b.err != nil {
 		return b.err
 	}
-	b.library, b.err = b.parsed.compiler.Finish(context.Background(), b.Kernel)
+	var library *debugbuild.Library
+	b.err = task.Run("Building "+b.Functions[0].Name, func(ctx context.Context, _ func(float64)) (err error) {
+		library, err = b.parsed.compiler.Finish(ctx, b.Kernel)
+		return err
+	})
 	if b.err == nil {
+		b.library = library
 		b.id = uint64(time.Now().UnixNano()) // unlike that of any earlier debugger's
 		b.builds.compiled = append(b.builds.compiled, b)
 	}

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -10,10 +11,11 @@ import (
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // Observe implements engine.Watcher. It hears the layer's questions.
-func (r *Runtime) Observe(hit backend.Hit) bool {
+func (r *Runtime) Observe(hit backend.Hit, task types.Task) bool {
 	if r.layer == nil || hit.Addr != r.ask {
 		return false
 	}
@@ -31,9 +33,12 @@ func (r *Runtime) Observe(hit backend.Hit) bool {
 		r.history.usedOtherDevice = true
 	case layer.IsAboutToRun:
 		r.history.hasCode = true
-		data, addr, err := r.layer.Answer(r.answerFor(kernel))
+		answer, err := r.answerFor(task, kernel)
+		if errors.Is(err, context.Canceled) { // with no answer, the kernel runs plain
+			return false
+		}
 		if err == nil {
-			err = r.process.WriteMemory(data, addr)
+			err = r.give(answer)
 		}
 		r.cannotStop(kernel, err)
 	case layer.FailedToLoad:
@@ -42,28 +47,35 @@ func (r *Runtime) Observe(hit backend.Hit) bool {
 	return false
 }
 
+func (r *Runtime) give(answer layer.Answer) error {
+	data, addr, err := r.layer.Answer(answer)
+	if err != nil {
+		return err
+	}
+	return r.process.WriteMemory(data, addr)
+}
+
 // answerFor chooses how a kernel is to run, and makes its debug build if that is wanted.
-func (r *Runtime) answerFor(kernel layer.Kernel) layer.Answer {
+func (r *Runtime) answerFor(task types.Task, kernel layer.Kernel) (layer.Answer, error) {
 	isLookedAt := r.plan.DebugBuild == launch.Always || r.interest.All || r.running[kernel]
 	if !isLookedAt && !r.mayHoldBreakpoint(kernel) {
-		return layer.Answer{}
+		return layer.Answer{}, nil
 	}
-	build, err := r.builds.planFor(kernel)
+	build, err := r.builds.planFor(task, kernel)
 	holdsBreakpoint := build != nil && build.holdsAny(r.interest)
 	if build != nil && !isLookedAt && !holdsBreakpoint {
-		return layer.Answer{}
+		return layer.Answer{}, nil
 	}
 	if err == nil {
-		err = build.compile()
+		err = build.compile(task)
 	}
-	if err != nil {
-		r.cannotStop(kernel, err)
-		return layer.Answer{}
+	switch {
+	case err != nil:
+		return layer.Answer{}, err
+	case holdsBreakpoint && r.plan.Parallel != launch.Threads:
+		return build.answer(layer.DebugInOrder), nil
 	}
-	if holdsBreakpoint && r.plan.Parallel != launch.Threads {
-		return build.answer(layer.DebugInOrder)
-	}
-	return build.answer(layer.Debug)
+	return build.answer(layer.Debug), nil
 }
 
 // mayHoldBreakpoint spares compiling a program that certainly has none.

@@ -48,7 +48,7 @@ const (
 func (r *Runtime) Investigate(thread int, fault *backend.Fault, mem types.Memory) string {
 	const advice = `To have them from the start, set "debugBuild": "always", or use --debug-build always`
 	group := r.layer.GroupOn(thread)
-	build, err := r.builds.planFor(group.Kernel)
+	build, err := r.builds.planFor(types.Inline{}, group.Kernel)
 	if build != nil { // at the least, the kernel can be shown
 		frame := groupFrame(group)
 		frame.File, frame.Line = build.userPosition(build.Functions[0].File, build.Functions[0].Line)
@@ -60,7 +60,7 @@ func (r *Runtime) Investigate(thread int, fault *backend.Fault, mem types.Memory
 			"smaller work-groups, or a larger `ulimit -s`", group.Size[0]*group.Size[1]*group.Size[2])
 	}
 	if err == nil {
-		err = build.compile()
+		err = build.compile(types.Inline{})
 	}
 	if err != nil {
 		return fmt.Sprintf("Its line and variables are unknown: %v", err)

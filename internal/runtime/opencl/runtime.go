@@ -21,6 +21,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/helpers"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
 	"github.com/dap-numba/dap-numba/internal/symbols"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // Runtime sees into kernels.
@@ -147,7 +148,8 @@ func (r *Runtime) Look(interest engine.Interest) {
 	for _, thread := range r.process.Threads() {
 		if group := r.layer.GroupOn(thread); group != nil && interest.Running {
 			r.running[group.Kernel] = true
-			r.answerFor(group.Kernel) // now, so that the wait for it need not allow for the build
+			// It is built now, so that the wait for it need not allow for that. A failure is told when the layer asks.
+			_, _ = r.answerFor(types.Inline{}, group.Kernel)
 		}
 	}
 	r.askAgain()
