@@ -13,8 +13,8 @@ import (
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 
-// stores is testdata/stores.c, standing at its entry point.
-type stores struct {
+// fixture is a program in testdata, standing at its entry point.
+type fixture struct {
 	backend.Process
 	cells, done uint64
 }
@@ -26,10 +26,10 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func startStores(t *testing.T, how string) stores {
+func start(t *testing.T, name string, args ...string) fixture {
 	testenv.RequireProgram(t, "cc")
-	path := filepath.Join(t.TempDir(), "stores")
-	output, err := exec.Command("cc", "-no-pie", "-pthread", "-o", path, "testdata/stores.c").CombinedOutput()
+	path := filepath.Join(t.TempDir(), name)
+	output, err := exec.Command("cc", "-no-pie", "-pthread", "-o", path, "testdata/"+name+".c").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -43,10 +43,10 @@ func startStores(t *testing.T, how string) stores {
 	}
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	must(t, err)
-	process, err := delve.Launch(backend.Command{Path: path, Args: []string{path, how}, Stdin: null, Stdout: null, Stderr: null})
+	process, err := delve.Launch(backend.Command{Path: path, Args: append([]string{path}, args...), Stdin: null, Stdout: null, Stderr: null})
 	must(t, errors.Join(err, null.Close()))
 	t.Cleanup(func() { must(t, process.Close()) })
 	_, err = process.Continue()
 	must(t, err)
-	return stores{process, addresses["cells"], addresses["done"]}
+	return fixture{process, addresses["cells"], addresses["done"]}
 }

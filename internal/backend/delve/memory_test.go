@@ -11,7 +11,7 @@ import (
 )
 
 func TestReadsOverlapEveryOtherMethod(t *testing.T) {
-	s := startStores(t, "vector")
+	s := start(t, "stores", "vector")
 	code := make([]byte, 8)
 	must(t, s.ReadMemory(code, s.done))
 
@@ -46,7 +46,7 @@ func TestReadsOverlapEveryOtherMethod(t *testing.T) {
 }
 
 func TestReadsAProtectedPage(t *testing.T) {
-	s := startStores(t, "protect")
+	s := start(t, "stores", "protect")
 	must(t, s.SetTrap(s.done))
 	_, err := s.Continue()
 	must(t, err)

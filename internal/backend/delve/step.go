@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 func (p *process) Step(thread int) error {
@@ -61,7 +64,22 @@ func (p *process) delveStep(id int) error {
 	if err := p.target.SwitchThread(id); err != nil {
 		return err
 	}
+	defer repeatWhileSlow(p.reapIfDying)()
 	return p.group.StepInstruction(false)
+}
+
+// reapIfDying lets a step of the main thread end. Delve waits for that thread alone, whose death is
+// not reported until the others have been waited for.
+func (p *process) reapIfDying() {
+	isDead := func(thread int) bool { return strings.HasPrefix(procfs.Status(p.pid, thread, "State"), "Z") }
+	if !isDead(p.pid) {
+		return
+	}
+	for _, thread := range procfs.Threads(p.pid) {
+		if thread != p.pid && isDead(thread) {
+			_, _ = syscall.Wait4(thread, nil, syscall.WALL|syscall.WNOHANG, nil) // Delve may have been first
+		}
+	}
 }
 
 // leaveTraps moves every standing thread off its trap, and returns those that land on another.

@@ -31,36 +31,37 @@ func (w *watchdog) watch(resume func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	waiter := syscall.Gettid()
-	done, finished := make(chan struct{}), make(chan struct{})
-	timer := time.AfterFunc(watchdogPeriod, func() {
-		defer panics.Log()
-		defer close(finished)
-		w.patrol(waiter, done)
-	})
-	defer func() {
-		if !timer.Stop() {
-			close(done)
-			<-finished
-		}
-	}()
-	return resume()
-}
-
-func (w *watchdog) patrol(waiter int, done <-chan struct{}) {
-	ticker := time.NewTicker(watchdogPeriod)
-	defer ticker.Stop()
 	previous := ""
-	for {
+	defer repeatWhileSlow(func() {
 		current := w.stuckAt(waiter)
 		if current != "" && current == previous {
 			_ = syscall.Tgkill(os.Getpid(), waiter, watchdogSignal) // our own thread
 			current = ""
 		}
 		previous = current
-		select {
-		case <-done:
-			return
-		case <-ticker.C:
+	})()
+	return resume()
+}
+
+// repeatWhileSlow calls check after each period, until stop. A wait that is over sooner costs only a timer.
+func repeatWhileSlow(check func()) (stop func()) {
+	done, finished := make(chan struct{}), make(chan struct{})
+	timer := time.AfterFunc(watchdogPeriod, func() {
+		defer panics.Log()
+		defer close(finished)
+		for {
+			check()
+			select {
+			case <-done:
+				return
+			case <-time.After(watchdogPeriod):
+			}
+		}
+	})
+	return func() {
+		if !timer.Stop() {
+			close(done)
+			<-finished
 		}
 	}
 }

@@ -15,7 +15,7 @@ func TestOneStoreHitsEveryWatchThatItChanges(t *testing.T) {
 	backwards := []change{{1, 3, 7}, {0, 0, 7}, {1, 7, 9}}
 	for how, want := range map[string][]change{"vector": forwards, "string": forwards, "bytes": backwards} {
 		t.Run(how, func(t *testing.T) {
-			s := startStores(t, how)
+			s := start(t, "stores", how)
 			must(t, s.SetWatches([]backend.Watch{{Addr: s.cells, Size: 8}, {Addr: s.cells + 8, Size: 8}}))
 			must(t, s.WriteMemory([]byte{3}, s.cells+8))
 			must(t, s.SetTrap(s.done))
