@@ -1,6 +1,7 @@
 """Calls of OpenCL C's built-in functions, and its constants, for kernel_expressions.py."""
 
 import random
+import re
 
 from vector_cases import WIDTHS
 
@@ -33,6 +34,8 @@ OF_INTEGERS = {
 }
 # Nothing tiny: in this vector, PoCL 3.1 and 7.1 give 0.01 for the sine of 1e-5f.
 CORNERS = "0, -0.0f, 1, -1, 0.5f, -1.5f, 2, 1000, 20, 1.0001f, 0.9999f, M_PI, 2.5f, INFINITY, -INFINITY, NAN"
+# With AVX-512, PoCL 3.1 gets these wrong for a double16 of corners: fmod(1000, 1) is 0.9765625.
+BY_LANE = ("fmod(", "remainder(", "pow(", "powr(", "pown(")
 
 MATH = "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2".split()
 LIMITS = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP".split()
@@ -64,6 +67,11 @@ def corners(element):
     values = CORNERS.split(", ")
     random.shuffle(values)
     return f"({element}16)({', '.join(values)})"
+
+
+def lane_of(call, lane):
+    scalars = re.sub(r"\(double16\)\([^)]*\)", lambda vector: f"({vector[0]}).s{lane:x}", call)
+    return scalars.replace("(int16)", "")
 
 
 def float_calls(element, lanes, argument):
@@ -138,7 +146,10 @@ def builtin_calls(count, variable):
     """Give (element, lanes, text, ulps, scale) for each. `variable` writes a random value of a type."""
     for element in MASKS:
         for result, text, ulps in float_calls(element, 16, lambda e=element: corners(e)):
-            yield result, 16, text, ulps, 0
+            if element == "double" and text.startswith(BY_LANE):
+                yield from ((result, 1, lane_of(text, lane), ulps, 0) for lane in range(16))
+            else:
+                yield result, 16, text, ulps, 0
     for _ in range(max(count // 4, 1)):
         for element in MASKS:
             lanes = random.choice((1, *WIDTHS))
