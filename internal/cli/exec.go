@@ -22,7 +22,7 @@ type execFlags struct {
 }
 
 func execCommand() *cobra.Command {
-	f := execFlags{keys: launch.Arguments{JustMyCode: true, Parallel: launch.Threads, DebugBuild: launch.Auto}}
+	f := execFlags{keys: launch.Arguments{JustMyCode: true, Parallel: launch.Auto, DebugBuild: launch.Auto}}
 	command := &cobra.Command{
 		Use:   "exec [flags] PROGRAM [ARG]...",
 		Short: "Run a program with no debugger, ready for an editor to attach later",

@@ -38,18 +38,19 @@ func (p *pauser) take() (debugger.Event, bool) {
 		return debugger.Event{}, false
 	}
 	thread := p.busiestThread()
-	if !p.target.IsInOptimisedCode(thread) || p.isOverdue() || p.plan.CoreFile != "" {
+	sites, isOptimised := p.target.Resumptions(thread)
+	if !isOptimised && !p.target.IsInOptimisedCode(thread) || p.isOverdue() || p.plan.CoreFile != "" {
 		return debugger.Event{Thread: thread, Reason: debugger.ReasonPause, Description: p.target.Investigate(thread, nil)}, true
 	}
 	p.wanted = false
 	if !p.isWaiting() {
-		p.awaitDebugBuild()
+		p.awaitDebugBuild(sites)
 	}
 	return debugger.Event{}, false
 }
 
-func (p *pauser) awaitDebugBuild() {
-	p.stepper.AwaitDebugBuild(debugger.ReasonPause)
+func (p *pauser) awaitDebugBuild(sites []uint64) {
+	p.stepper.AwaitDebugBuild(debugger.ReasonPause, sites)
 	p.plant(false) // building takes time of its own
 	p.deadline = time.Now().Add(pausePatience)
 	time.AfterFunc(pausePatience, func() {

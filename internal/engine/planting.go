@@ -28,7 +28,7 @@ func (p *parts) plant(stopsNoMore bool) {
 		p.declare(p.interest())
 		guardFailure = p.addUsersTraps(wanted)
 	}
-	if err := errors.Join(guardFailure, p.traps.Sync(wanted)); err != nil {
+	if err := errors.Join(guardFailure, p.route(wanted, stopsNoMore), p.traps.Sync(wanted)); err != nil {
 		p.host.Notice(fmt.Sprintf("A breakpoint or step may be missed: %v", err))
 	}
 	p.breakpoints.NoteFailures(p.traps.Failures())
@@ -69,7 +69,19 @@ func (p *parts) interest() Interest {
 	interest := p.breakpoints.Interest()
 	interest.All = p.watchpoints.AnyBound() || p.stepper.Reason() == debugger.ReasonEntry
 	interest.Running = p.stepper.AwaitsDebugBuild()
+	interest.NaN = p.exceptions.Filters().NaN
 	return interest
+}
+
+func (p *parts) route(traps traps.Addresses, stopsNoMore bool) (err error) {
+	wanted := Wanted{Traps: traps, Everywhere: !stopsNoMore && p.watchpoints.AnyBound()}
+	if p.plan.CoreFile != "" {
+		return nil
+	}
+	for _, router := range target.RuntimesThatAre[Router](p.target.Runtimes) {
+		err = errors.Join(err, router.Route(p.target.Process, p.target.Modules.AllCode(), wanted))
+	}
+	return err
 }
 
 func (p *parts) declare(interest Interest) {

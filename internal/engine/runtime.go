@@ -16,6 +16,8 @@ type (
 	Watcher = target.Watcher
 	// Rebuilder is a Runtime whose code runs optimised until it is looked at.
 	Rebuilder = target.Rebuilder
+	// Router is a Runtime whose code has an optimised copy, which runs unless its sites are wanted.
+	Router = target.Router
 	// Recorder is a Runtime that keeps its own record of some calls.
 	Recorder = target.Recorder
 	// Interpreter is a Runtime with calls that have no machine frames.
@@ -43,6 +45,8 @@ type (
 	Scope = inspect.Scope
 	// Interest is what the user is looking at.
 	Interest = target.Interest
+	// Wanted is where the program must be able to stop.
+	Wanted = target.Wanted
 	// Recording is what a Recorder has kept.
 	Recording = target.Recording
 	// InterpretedCall is a call that can be shown, but not stepped.

@@ -100,6 +100,12 @@ func newUnit(debug *Debug, entry *dwarf.Entry) *Unit {
 	return u
 }
 
+// Producer names the compiler.
+func (u *Unit) Producer() string {
+	producer, _ := u.entry.Val(dwarf.AttrProducer).(string)
+	return producer
+}
+
 // Functions lists the functions that have code.
 func (u *Unit) Functions() []*Function { return u.contents().functions }
 

@@ -93,7 +93,7 @@ func (f *Function) Strays() []Variable { return f.variablesAt(f.Unit.contents().
 // IsOptimised goes by the options that GCC records, or by an attribute that Clang adds only then.
 func (f *Function) IsOptimised() bool {
 	const gnuAllCallSites dwarf.Attr = 0x2117
-	if producer, _ := f.Unit.entry.Val(dwarf.AttrProducer).(string); strings.HasPrefix(producer, "GNU") {
+	if producer := f.Unit.Producer(); strings.HasPrefix(producer, "GNU") {
 		last := strings.LastIndex(producer, " -O")
 		return last >= 0 && !strings.HasPrefix(producer[last:], " -O0")
 	}

@@ -15,7 +15,7 @@ type Exceptions struct {
 }
 
 // unwinding is an exception that has been reported, on its way to the next of the user's calls.
-type unwinding struct{ id, nextCFA uint64 }
+type unwinding struct{ id, nextCall uint64 }
 
 // NewExceptions begins with no filter set.
 func NewExceptions(t *target.Target) *Exceptions {
@@ -27,6 +27,9 @@ func (e *Exceptions) SetFilters(filters debugger.ExceptionFilters) {
 	e.filters = filters
 	clear(e.unwindings)
 }
+
+// Filters gives the last that were set.
+func (e *Exceptions) Filters() debugger.ExceptionFilters { return e.filters }
 
 // Traps works out the addresses that the filters need, for IsRaise to know.
 func (e *Exceptions) Traps() traps.Addresses {
@@ -49,7 +52,7 @@ func (e *Exceptions) At(thread int) *debugger.Exception {
 		return nil
 	}
 	exception := top.Exception()
-	reported := e.unwindings[thread] == unwinding{exception.ID, top.Machine.CFA}
+	reported := e.unwindings[thread] == unwinding{exception.ID, top.Call}
 	delete(e.unwindings, thread)
 	if exception.Leaving {
 		e.follow(thread, exception.ID, top)
@@ -63,8 +66,8 @@ func (e *Exceptions) At(thread int) *debugger.Exception {
 // follow notes the call in which an exception will next be seen.
 func (e *Exceptions) follow(thread int, id uint64, top target.Frame) {
 	for frame := range e.target.Frames(thread) {
-		if frame.File != "" && frame.Machine.CFA != top.Machine.CFA {
-			e.unwindings[thread] = unwinding{id, frame.Machine.CFA}
+		if frame.File != "" && frame.Call != top.Call {
+			e.unwindings[thread] = unwinding{id, frame.Call}
 			return
 		}
 	}

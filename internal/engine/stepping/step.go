@@ -22,6 +22,9 @@ type step struct {
 	// from is the user's frame that the step is in. Without one, it waits for a function's entry.
 	from           *target.Frame
 	sites, returns []uint64
+	// awaited has the calls that are in optimised code, and so will show up in new frames. For each it
+	// gives the Depth that the step's frame, or its innermost one, will then have.
+	awaited map[uint64]int
 	// leave is the return address to watch: it counts once the stack pointer has reached leaveSP.
 	leave, leaveSP uint64
 	// handsOver means that leave is in the interpreter.
@@ -74,7 +77,7 @@ func (s *step) awaitsEntry() bool { return s.from == nil && s.leave == 0 }
 
 // wouldEndAt reports whether a trap at an address would count as a new visit to the step's own line.
 func (s *step) wouldEndAt(addr uint64) bool {
-	return slices.Contains(s.sites, addr) && s.from.LineEvents
+	return slices.Contains(s.sites, addr) && s.from != nil && s.from.LineEvents
 }
 
 // passes reports whether a task is only running ahead of the one being stepped.
@@ -104,6 +107,7 @@ func (s *step) traps() []uint64 {
 func (s *step) aim(afterReturn bool) bool {
 	s.from, s.sites, s.returns = nil, nil, nil
 	s.leave, s.handsOver = 0, false
+	s.awaited = map[uint64]int{}
 	frames := s.target.Frames(s.thread)
 	if afterReturn {
 		frames = s.target.FramesAfterReturn(s.thread)
@@ -115,6 +119,7 @@ func (s *step) aim(afterReturn bool) bool {
 		case s.from == nil && frame.File != "":
 			s.startIn(frame)
 		case s.from != nil && frame.Machine == s.from.Machine: // a call that the step's is inlined in
+			s.await(frame)
 		case s.from != nil && (s.kind != debugger.StepOut || frame.File != ""):
 			s.leave, s.leaveSP = frame.Machine.PC(), inner.Machine.CFA
 			return true
@@ -130,6 +135,10 @@ func (s *step) aim(afterReturn bool) bool {
 
 func (s *step) startIn(frame target.Frame) {
 	s.from = &frame
+	if frame.Resumes != nil {
+		s.await(frame)
+		return
+	}
 	code := s.target.Modules.Code(frame.Machine.Module)
 	position := frame.Machine.Position()
 	isInlined := frame.Depth > 0 // so that it returns with no return instruction
@@ -140,6 +149,23 @@ func (s *step) startIn(frame target.Frame) {
 	if ok && (s.kind == debugger.StepOut || isInlined) {
 		s.returns = returner.Returns(position)
 	}
+}
+
+// await takes the frames of the step's machine frame, going outwards.
+func (s *step) await(frame target.Frame) {
+	if _, isKnown := s.awaited[frame.Call]; isKnown {
+		s.awaited[frame.Call]++
+		return
+	}
+	switch {
+	case frame.Resumes != nil:
+		s.sites = append(s.sites, frame.Resumes()...)
+	case s.from.Resumes != nil: // optimised code may be inlined in code that is not
+		s.sites = append(s.sites, s.target.Modules.Code(frame.Machine.Module).Steps(frame.Machine.Position())...)
+	default:
+		return
+	}
+	s.awaited[frame.Call] = 0
 }
 
 // interpreterTest recognises, going outwards, the machine frame in which the step can be handed over.
@@ -191,9 +217,14 @@ func (s *step) hasLeft(hit backend.Hit) bool {
 
 func (s *step) judgeSite(hit backend.Hit) outcome {
 	top, ok := s.target.Top(hit.Thread)
+	_, isAwaited := s.awaited[top.Call]
 	switch {
 	case !ok || top.File == "":
 		return goesOn
+	case s.from == nil && slices.Contains(s.sites, hit.Addr):
+		return arrived
+	case isAwaited && slices.Contains(s.sites, hit.Addr):
+		return s.judgeAwaited(top)
 	case top.Finished && s.from != nil && top.Task == s.from.Task:
 		return ranOut
 	case s.from == nil || top.Machine.CFA < s.from.Machine.CFA:
@@ -202,6 +233,19 @@ func (s *step) judgeSite(hit backend.Hit) outcome {
 		return s.judgeReturn(top)
 	}
 	return arrivedIf(slices.Contains(s.sites, hit.Addr) && s.endsIn(top))
+}
+
+// judgeAwaited judges a line of a call that has left optimised code.
+func (s *step) judgeAwaited(top target.Frame) outcome {
+	depth := s.awaited[top.Call]
+	switch {
+	case top.Depth > depth:
+		return arrivedIf(s.kind == debugger.StepIn)
+	case s.kind != debugger.StepOut || top.Call != s.from.Call || top.Depth < depth:
+		return arrived
+	}
+	s.aim(false)
+	return moved
 }
 
 func arrivedIf(ends bool) outcome {

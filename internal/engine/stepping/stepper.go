@@ -50,7 +50,7 @@ func (s *Stepper) Begin(thread int, kind debugger.StepKind) error {
 		return err
 	}
 	if s.target.IsInOptimisedCode(thread) {
-		s.AwaitDebugBuild(debugger.ReasonStep)
+		s.AwaitDebugBuild(debugger.ReasonStep, nil)
 		return nil
 	}
 	s.set(lineStep(s.target, thread, kind, s.handover.isPossible), debugger.ReasonStep)
@@ -83,8 +83,10 @@ func (s *Stepper) AwaitEntry(thread int, reason debugger.Reason) {
 }
 
 // AwaitDebugBuild is AwaitEntry for the optimised code that is running now, which must be rebuilt for it.
-func (s *Stepper) AwaitDebugBuild(reason debugger.Reason) {
+// The step also ends at any of some sites.
+func (s *Stepper) AwaitDebugBuild(reason debugger.Reason, sites []uint64) {
 	s.AwaitEntry(0, reason)
+	s.step.sites = sites
 	s.awaitsDebugBuild = true
 }
 

@@ -29,6 +29,11 @@ type Frame struct {
 	// Finished means that the task has nothing left to do. A step that comes here is over, and does not stop.
 	Finished bool
 
+	// Resumes is set in a Router's optimised copy. It gives the sites at which the call can go on in the other.
+	Resumes func() []uint64
+	// Call is the same for a compiled call in both, and for those that its source inlines. The engine fills in a 0.
+	Call uint64
+
 	// Library marks a frame with a File that is nonetheless not the user's.
 	Library bool
 

@@ -64,6 +64,21 @@ type Interest struct {
 	Functions []string
 	// Running is the code that is running now, and All is any.
 	Running, All bool
+	// NaN means that the exception filter of that name is on.
+	NaN bool
+}
+
+// Router is a Runtime whose code has an optimised copy, which passes no sites, and runs unless they are wanted.
+type Router interface {
+	// Route comes while the process is stopped, whenever the traps or the code have changed.
+	Route(process backend.Process, codes iter.Seq[Code], wanted Wanted) error
+}
+
+// Wanted is where the program must be able to stop.
+type Wanted struct {
+	Traps map[uint64]bool
+	// Everywhere means at any instruction, as for a data breakpoint.
+	Everywhere bool
 }
 
 // Recorder is a Runtime that keeps its own record of some calls, since the machine's frames do not show them.

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -80,6 +81,7 @@ func (t *Target) callsIn(machine *symbols.Frame) (frames []Frame) {
 	for i := range frames {
 		frames[i].Machine = machine
 		frames[i].PC = machine.PC()
+		frames[i].Call = cmp.Or(frames[i].Call, machine.CFA)
 		frames[i].Depth = len(frames) - 1 - i
 	}
 	return frames

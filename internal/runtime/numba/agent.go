@@ -10,14 +10,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strconv"
 
+	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
-//go:embed agent/*.py agent/_dap_numba/*.py
+//go:embed agent/*.py agent/_dap_numba/*.py agent/_dap_numba/fast/*.py
 var agentFiles embed.FS
 
 // agent is our end of the channel that agent/_dap_numba/channel.py describes.
@@ -40,6 +42,29 @@ type settings struct {
 	Debugpy         *debugpySettings `json:"debugpy,omitempty"`
 	// TraceCompiler lets debugpy stop in code that Numba's compiler runs.
 	TraceCompiler bool `json:"trace_compiler,omitempty"`
+	// AlwaysDebug leaves out the fast copies.
+	AlwaysDebug bool `json:"always_debug,omitempty"`
+	// SerialIfWatched makes a prange loop serial if it is among what is Watched.
+	SerialIfWatched bool    `json:"serial_if_watched,omitempty"`
+	Watched         watched `json:"watched,omitzero"`
+}
+
+// watched is what the user is looking at.
+type watched struct {
+	Lines      map[string][]int `json:"lines,omitempty"`
+	Functions  []string         `json:"functions,omitempty"`
+	Everything bool             `json:"everything,omitempty"`
+}
+
+func settingsFor(plan *launch.Plan) settings {
+	always, automatic := plan.DebugBuild == launch.Always, plan.Parallel == launch.Auto
+	return settings{
+		JustMyCode:      plan.JustMyCode,
+		BoundsCheck:     plan.BoundsCheck,
+		Serial:          plan.Parallel == launch.Serial || automatic && always && !plan.Unattended,
+		AlwaysDebug:     always,
+		SerialIfWatched: automatic,
+	}
 }
 
 // event is a line of the events file. Each kind sets only some fields.
@@ -68,7 +93,7 @@ func installAgent(plan *launch.Plan) (*agent, error) {
 	a := &agent{
 		dir:      agentDir(plan),
 		version:  channelVersion,
-		settings: settings{JustMyCode: plan.JustMyCode, BoundsCheck: plan.BoundsCheck, Serial: plan.Parallel != launch.Threads},
+		settings: settingsFor(plan),
 	}
 	files, err := fs.Sub(agentFiles, "agent")
 	if err == nil {
@@ -135,6 +160,22 @@ func (a *agent) expect(files []string) error {
 			a.settings.TraceCompiler = true
 		}
 	}
+	return a.writeSettings()
+}
+
+// look names the lines and functions that have breakpoints.
+func (a *agent) look(interest engine.Interest) error {
+	now := watched{Functions: interest.Functions, Everything: interest.NaN}
+	for _, site := range interest.Lines {
+		if now.Lines == nil {
+			now.Lines = map[string][]int{}
+		}
+		now.Lines[site.File] = append(now.Lines[site.File], site.Line)
+	}
+	if a.version < 2 || reflect.DeepEqual(now, a.settings.Watched) {
+		return nil
+	}
+	a.settings.Watched = now
 	return a.writeSettings()
 }
 

@@ -17,16 +17,23 @@ import (
 // recordName is the one variable in the debug information. Its type's name is its description.
 const recordName = "$dap_record"
 
-// function is a compiled function with a record.
+// producer signs the agent's debug information, except in the first release.
+const producer = "dap-numba"
+
+// function is a compiled function with markers.
 type function struct {
 	ranges   []symbols.Range
 	record   *record
 	location symbols.Variable
 	markers  []marker
+	// flags is the address of those that its fast copy polls, or 0. raised is what we last made them.
+	flags  uint64
+	raised []byte
 }
 
 type marker struct {
-	addr uint64
+	addr   uint64
+	number int64
 	*site
 	scope *scope // nil unless the site belongs to one
 	// record is how the code addresses it here, if a compiled condition can too.
@@ -43,7 +50,8 @@ func (m marker) engineSite() engine.Site {
 func (r *Runtime) recognise(module *symbols.Module, candidate *symbols.Function) *function {
 	calls := candidate.Calls(candidate.Entry())
 	variables := calls[len(calls)-1].Variables
-	if len(variables) != 1 || variables[0].Name != recordName {
+	isFast := strings.HasPrefix(candidate.Name(), fastCopy) || strings.HasPrefix(candidate.Name(), resumedCopy)
+	if isFast || len(variables) != 1 || variables[0].Name != recordName {
 		return nil
 	}
 	reader := module.Debug().Data.Reader()
@@ -68,9 +76,13 @@ func (r *Runtime) recognise(module *symbols.Module, candidate *symbols.Function)
 		instructions := module.Instructions(part)
 		for offset, number := range findMarkers(instructions) {
 			if found := described.site(number); found != nil {
-				f.markers = append(f.markers, marker{part.Start + offset, found, described.scope(found.Scope), recordBefore(instructions[:offset], number)})
+				f.markers = append(f.markers, marker{part.Start + offset, number, found, described.scope(found.Scope), recordBefore(instructions[:offset], number)})
 			}
 		}
+	}
+	if described.Fast != nil {
+		f.flags = module.Lookup(flagsSymbol + described.ID)[0]
+		r.split[described.ID] = f
 	}
 	return f
 }
@@ -86,6 +98,7 @@ var (
 type code struct {
 	paths     *source.Paths
 	functions []*function
+	split     map[string]*function // the Runtime's
 }
 
 func (c *code) functionAt(addr uint64) *function {

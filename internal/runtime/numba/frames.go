@@ -13,30 +13,47 @@ import (
 // activation is the record of one call.
 type activation struct {
 	*record
-	mem    types.Memory
+	mem types.Memory
+	// addr is 0 for a call that keeps no record.
 	addr   uint64
 	header []int64
+	// isOptimised means that the fast code has written it. In a bare loop, some offsets are stale.
+	isOptimised bool
+	stale       []uint64
 }
 
 // activationAt gives nil unless a live record lies at the address.
-func activationAt(described *record, mem types.Memory, addr uint64) *activation {
+func activationAt(described *record, cookie int64, mem types.Memory, addr uint64) *activation {
 	header, err := types.ReadWords(mem, addr, headerWords)
-	if described == nil || err != nil || header[cookieWord] != liveCookie {
+	if err != nil || header[cookieWord] != cookie {
 		return nil
 	}
-	return &activation{described, mem, addr, header}
+	return &activation{record: described, mem: mem, addr: addr, header: header}
 }
 
-// findBetween looks upwards from where the debug information puts the record. That may count from a stack
+// locate looks upwards from where the debug information puts the record. That may count from a stack
 // pointer which has since moved down, to push a call's arguments. Past the frame's end lie callers' records.
-func (r *record) findBetween(mem types.Memory, start, end uint64) *activation {
+func (r *record) locate(variable symbols.Variable, cookie int64, machine *symbols.Frame, mem types.Memory) *activation {
 	const mostPushed = 64 << 10
-	for addr := start; addr+r.Scratch+8*scratchWords <= end && addr-start <= mostPushed; addr += 8 {
-		if found := activationAt(r, mem, addr); found != nil {
+	location, err := variable.Locate(mem, machine)
+	if err != nil || location.Held != nil {
+		return nil
+	}
+	for addr := location.Addr; addr+r.Scratch+8*scratchWords <= machine.CFA && addr-location.Addr <= mostPushed; addr += 8 {
+		if found := activationAt(r, cookie, mem, addr); found != nil {
 			return found
 		}
 	}
 	return nil
+}
+
+// origin is the address of the fast copy's record of the same call, or 0.
+func (a *activation) origin() uint64 {
+	if a.Fast == nil {
+		return 0
+	}
+	addr, _ := types.ReadUint(a.mem, a.addr+a.Fast.Origin, 8) // the header has been read
+	return addr
 }
 
 // position is a Python call in progress, on some line.
@@ -45,40 +62,56 @@ type position struct {
 	line int
 }
 
-// calls follows the inlined calls outwards.
-func (a *activation) calls() (calls []position) {
-	for at := a.site(a.header[siteWord]); at != nil && len(calls) < len(a.Scopes); {
+// calls follows the inlined calls outwards from a site.
+func (a *activation) calls(at *site) (calls []position) {
+	for at != nil && len(calls) < len(a.Scopes) {
 		current := a.scope(at.Scope)
 		if current == nil {
 			break
 		}
 		calls = append(calls, position{current, at.Line})
-		caller, _ := types.ReadUint(a.mem, a.addr+current.Caller, 8) // no site has the number 0
-		at = a.site(int64(caller))
+		caller := at.Caller
+		if at.Kind != inFastCode {
+			word, _ := types.ReadUint(a.mem, a.addr+current.Caller, 8) // no site has the number 0
+			caller = int64(word)
+		}
+		at = a.site(caller)
 	}
 	return calls
 }
 
-func (c *code) Frames(machine *symbols.Frame, mem types.Memory) (frames []engine.Frame) {
-	f := c.functionAt(machine.Position())
-	if f == nil || machine.CFA == 0 {
-		return nil
-	}
-	location, err := f.location.Locate(mem, machine)
-	if err != nil || location.Held != nil {
-		return nil
-	}
-	a := f.record.findBetween(mem, location.Addr, machine.CFA)
-	if a == nil {
-		return nil
-	}
-	calls := a.calls()
+func (a *activation) frames(at *site, identity uint64) (frames []engine.Frame) {
+	calls := a.calls(at)
 	for i, call := range calls {
 		frames = append(frames, engine.Frame{
-			Name: plainName(call.Name), File: call.File, Line: call.line, LineEvents: true,
+			Name: plainName(call.Name), File: call.File, Line: call.line, LineEvents: true, Call: identity,
 			Language: python.Evaluate, Scopes: func() []engine.Scope { return a.scopes(calls[i:]) },
 		})
 	}
+	return frames
+}
+
+func (c *code) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
+	if machine.CFA == 0 {
+		return nil
+	}
+	f := c.functionAt(machine.Position())
+	if f != nil && f.record.Fast != nil { // nothing is inlined in the marked copy of such a function
+		return f.markedFrames(machine, mem)
+	}
+	frames := c.fastFrames(machine, mem)
+	if f != nil {
+		frames = append(frames, f.markedFrames(machine, mem)...)
+	}
+	return frames
+}
+
+func (f *function) markedFrames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
+	a := f.record.locate(f.location, liveCookie, machine, mem)
+	if a == nil {
+		return nil
+	}
+	frames := a.frames(a.site(a.header[siteWord]), a.origin())
 	if i := slices.IndexFunc(f.markers, func(m marker) bool { return m.addr == machine.PC() }); i >= 0 && frames != nil && !machine.InCall {
 		switch at := f.markers[i].site; at.Kind {
 		case returning:
@@ -87,7 +120,7 @@ func (c *code) Frames(machine *symbols.Frame, mem types.Memory) (frames []engine
 			frames[0].Exception = func() engine.Exception { return a.exception(at.Kind) }
 		case nanStored:
 			frames[0].Exception = func() engine.Exception { return a.nan(at) }
-		case firstLine, laterLine, returned, nanSwitch:
+		case firstLine, laterLine, returned, nanSwitch, inFastCode, inBareLoop:
 		}
 	}
 	return frames

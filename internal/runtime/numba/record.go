@@ -26,6 +26,9 @@ const liveCookie = 0x6461706E756D6261
 
 // record describes what one compiled function keeps on its stack.
 type record struct {
+	// ID is missing in version 1 of the first release, and Fast unless the function has a fast copy.
+	ID     string           `json:"id"`
+	Fast   *fastCode        `json:"fast"`
 	Scopes []*scope         `json:"scopes"`
 	Sites  []site           `json:"sites"` // numbered from 1
 	Types  *numba.Catalogue `json:"types"`
@@ -74,8 +77,7 @@ type place struct {
 
 type variable struct {
 	Name string `json:"name"`
-	// State is the offset of a word that is 0 while the variable is unbound, -1 while it changes, and
-	// otherwise numbers one of the States, from 1.
+	// State is the offset of a word that numbers one of the States from 1, or is one of those below.
 	State  uint64 `json:"state"`
 	States []struct {
 		place
@@ -85,7 +87,14 @@ type variable struct {
 	Settable bool `json:"settable"`
 }
 
-// site is a place at which the code can stop.
+const (
+	unbound = -iota
+	changing
+	letGo   // by the fast code, which may since have freed it
+	notKept // through a bare loop
+)
+
+// site is a place at which the code can stop, or at which the fast code writes its record.
 type site struct {
 	Kind  siteKind `json:"kind"`
 	Scope int      `json:"scope"`
@@ -94,6 +103,11 @@ type site struct {
 	// Target is what a NaN was stored in. So many Indexes of it are in the scratch words.
 	Target  string `json:"target"`
 	Indexes int    `json:"indexes"`
+	// Caller is the place that a place's inlined call was made from, or that of a bare loop.
+	Caller int64 `json:"caller"`
+	// A bare loop has Places of its own. Stale are the offsets in the record that it leaves behind.
+	Places []int64  `json:"places"`
+	Stale  []uint64 `json:"stale"`
 }
 
 type siteKind string
@@ -110,6 +124,9 @@ const (
 	// A NaN has been stored. The code comes here only if it finds a trap on a switch, which it never runs.
 	nanStored siteKind = "nan"
 	nanSwitch siteKind = "nan switch"
+	// These have no markers. A bare loop is one that the fast code runs without writing its record.
+	inFastCode siteKind = "place"
+	inBareLoop siteKind = "loop"
 )
 
 func (r *record) site(number int64) *site {

@@ -4,10 +4,13 @@
 // name, hooks the compiler inside the debuggee. Each function that it builds has a marker, a NOP, at
 // each of CPython's line events, and keeps a record on its stack of the current line and of every
 // local. This package finds the markers and reads the records.
+//
+// Most functions also have a fast copy, without markers, which runs until we raise one of its flags.
 package numba
 
 import (
 	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -42,10 +45,14 @@ type Runtime struct {
 
 	// A function is linked again into each of its callers' objects, with the same description.
 	records map[string]*record
+	// split has the marked copy of each function that has a fast one, by its id.
+	split map[string]*function
 }
 
 var (
 	_ engine.Runtime     = (*Runtime)(nil)
+	_ engine.Rebuilder   = (*Runtime)(nil)
+	_ engine.Router      = (*Runtime)(nil)
 	_ engine.Interpreter = (*Runtime)(nil)
 	_ engine.Successor   = (*Runtime)(nil)
 )
@@ -60,7 +67,7 @@ func NewRuntime(c *native.Runtime) *Runtime {
 
 // Prepare implements engine.Runtime.
 func (r *Runtime) Prepare(plan *launch.Plan) (err error) {
-	r.plan, r.records = plan, map[string]*record{}
+	r.plan, r.records, r.split = plan, map[string]*record{}, map[string]*function{}
 	if plan.IsAttach() {
 		r.adoptAgent()
 	} else if plan.IsPython || strings.HasPrefix(filepath.Base(plan.ProgramPath), "python") {
@@ -92,6 +99,16 @@ func (r *Runtime) Expect(files []string) error {
 	return r.agent.expect(files)
 }
 
+// Look implements engine.Rebuilder. It bears only on parallel functions that are yet to be compiled.
+func (r *Runtime) Look(interest engine.Interest) {
+	if r.agent == nil {
+		return
+	}
+	if err := r.agent.look(interest); err != nil {
+		r.notices = append(r.notices, fmt.Sprintf("A prange loop with a breakpoint may stay parallel: %v", err))
+	}
+}
+
 // Load implements engine.Runtime.
 func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil && r.foreignAgent == "" {
@@ -100,15 +117,17 @@ func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	if module.Path != "" || module.Debug() == nil {
 		return nil
 	}
-	c := &code{paths: r.plan.Paths}
+	c := &code{paths: r.plan.Paths, split: r.split}
+	hasFastCode := false
 	for _, unit := range module.Debug().Units {
+		hasFastCode = hasFastCode || unit.Producer() == producer
 		for _, candidate := range unit.Functions() {
 			if f := r.recognise(module, candidate); f != nil {
 				c.functions = append(c.functions, f)
 			}
 		}
 	}
-	if c.functions == nil && !r.hasNewerRecords {
+	if c.functions == nil && !hasFastCode && !r.hasNewerRecords {
 		return r.stockCode(module)
 	}
 	return c

@@ -12,7 +12,7 @@ import (
 func (a *activation) scopes(calls []position) []engine.Scope {
 	own := calls[0].scope
 	locals, frozen := a.locals(own), a.frozen(own)
-	if parent := activationAt(a.Parent, a.mem, uint64(a.header[parentWord])); parent != nil {
+	if parent := a.parent(); parent != nil {
 		if outer := parent.scope(own.Number); outer != nil {
 			locals, frozen = inherit(parent.locals(outer), locals, own), append(frozen, parent.frozen(outer)...)
 		}
@@ -31,6 +31,18 @@ func (a *activation) scopes(calls []position) []engine.Scope {
 		scopes = append(scopes, engine.Scope{Name: "Globals (frozen at compile time)", Variables: frozen})
 	}
 	return scopes
+}
+
+// parent gives the call that started a worker's loop, in whichever copy, or nil.
+func (a *activation) parent() *activation {
+	if a.Parent == nil || a.addr == 0 {
+		return nil
+	}
+	addr := uint64(a.header[parentWord])
+	if marked := activationAt(a.Parent, liveCookie, a.mem, addr); marked != nil || a.Parent.Fast == nil {
+		return marked
+	}
+	return activationAt(a.Parent, a.Parent.Fast.Cookie, a.mem, addr)
 }
 
 // withField replaces a field of the same name, as a comprehension's variable hides the function's.
@@ -71,21 +83,46 @@ func (a *activation) frozen(s *scope) (fields []types.Field) {
 	}
 	mem := types.ReadOnly(a.mem, "Numba built its value into the code when it compiled the function")
 	for _, global := range s.Frozen {
-		fields = withField(fields, global.Name, a.Types.Type(global.Type).At(mem, a.addr+global.Offset))
+		typ := a.Types.Type(global.Type)
+		if a.isStale(global.Offset) {
+			fields = withField(fields, global.Name, types.Unavailablef(typ, "%s", notKeptReason))
+		} else {
+			fields = withField(fields, global.Name, typ.At(mem, a.addr+global.Offset))
+		}
 	}
 	return fields
 }
 
+const (
+	notKeptReason = `the optimised code does not keep it; "debugBuild": "always" does`
+	letGoReason   = `the optimised code let it go after its last use; "debugBuild": "always" keeps it`
+)
+
+func (a *activation) isStale(offset uint64) bool {
+	return a.addr == 0 || slices.Contains(a.stale, offset)
+}
+
 // read gives nil for a variable that is unbound.
 func (a *activation) read(v variable) types.Value {
+	isStale := a.isStale(v.State)
+	for _, state := range v.States {
+		isStale = isStale || a.isStale(state.Offset)
+	}
+	if isStale {
+		return types.Unavailable{Reason: notKeptReason}
+	}
 	word, err := types.ReadUint(a.mem, a.addr+v.State, 8)
 	switch number := int64(word); {
 	case err != nil:
 		return types.Unavailable{Reason: err.Error()}
-	case number == 0:
+	case number == unbound:
 		return nil
-	case number == -1:
+	case number == changing:
 		return types.Unavailable{Reason: "it is being assigned"}
+	case number == letGo:
+		return types.Unavailable{Reason: letGoReason}
+	case number == notKept:
+		return types.Unavailable{Reason: notKeptReason}
 	case number < 0 || number > int64(len(v.States)):
 		return types.Unavailable{Reason: "the function's stack frame has been overwritten"}
 	}
@@ -97,6 +134,8 @@ func (a *activation) read(v variable) types.Value {
 			return errors.New(state.Refusal)
 		case inSlot && !v.Settable:
 			return errors.New("a variable of type " + typ.Name() + " cannot be set")
+		case inSlot && a.isOptimised:
+			return errors.New(`this call is running optimised code; step to its next line first, or use "debugBuild": "always"`)
 		case inSlot:
 			if err := (types.Place{Memory: a.mem, Addr: a.addr + 8*writtenWord}).WriteUint(1, 8); err != nil {
 				return err

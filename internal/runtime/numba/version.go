@@ -15,11 +15,11 @@ import (
 // agent says have a version. Raise one for a change that an older adapter would misread, or that an
 // older agent would fail on. The first version of each is written nowhere.
 const (
-	// channelVersion is in the file "version" of the agent's folder. Version 2 adds the setting
-	// trace_compiler, the event "interpreted" and the file "python".
+	// channelVersion is in the file "version" of the agent's folder. Version 2 adds the settings
+	// trace_compiler and those from always_debug on, the event "interpreted" and the file "python".
 	channelVersion = 2
-	// recordVersion is in the description of each record.
-	recordVersion = 1
+	// recordVersion is in the description of each record. Version 2 is that of a function with a fast copy.
+	recordVersion = 2
 )
 
 const newerRecordsNotice = "Some Numba functions were compiled under a newer dap-numba, whose records this one cannot read. " +

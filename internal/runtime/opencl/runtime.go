@@ -69,7 +69,7 @@ func (r *Runtime) Prepare(plan *launch.Plan) error {
 	environment["POCL_CPU_JIT"] = "0"      // a debug build must be a library
 	// Only Intel's runtime reads these two.
 	environment["OPENCL_PROGRAM_COMPILE_OPTIONS"] = strings.TrimSpace(environment["OPENCL_PROGRAM_COMPILE_OPTIONS"] + " -g -cl-opt-disable")
-	if plan.Parallel != launch.Threads {
+	if plan.Parallel == launch.Serial || plan.Parallel == launch.Auto && !plan.Unattended {
 		environment["DPCPP_CPU_NUM_CUS"] = "1"
 	}
 	if plan.Parallel == launch.Serial {
@@ -138,6 +138,7 @@ func (r *Runtime) openLayer(module *symbols.Module) {
 
 // Look implements engine.Rebuilder.
 func (r *Runtime) Look(interest engine.Interest) {
+	interest.NaN = false // kernels have no such filter
 	if reflect.DeepEqual(interest, r.interest) {
 		return
 	}

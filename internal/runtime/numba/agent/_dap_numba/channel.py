@@ -24,6 +24,9 @@ class Settings(NamedTuple):
     breakpoint_files: tuple[str, ...] = ()
     debugpy: dict[str, Any] | None = None
     trace_compiler: bool = False
+    always_debug: bool = False
+    serial_if_watched: bool = False
+    watched: dict[str, Any] | None = None
 
 
 def settings() -> Settings:

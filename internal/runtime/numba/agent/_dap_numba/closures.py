@@ -7,8 +7,8 @@ from typing import Any
 from numba.core import inline_closurecall, ir, ir_utils
 
 from .hooks import Original, around
-from .probes import Label, Probe, Store, probes_in
-from .scopes import qualified_name
+from .probes import Label, Probe, Store, probes_in, removed
+from .scopes import numbered, qualified_name
 
 
 def _source(func_ir: ir.FunctionIR, var: ir.Var | None) -> Any:
@@ -44,7 +44,10 @@ def _find_array_call(original: Original, func_ir: ir.FunctionIR, block: ir.Block
     holders = [
         probe for probe in probes_in(func_ir.blocks.values()) if probe.var and _source(func_ir, probe.var) is built
     ]
-    ir_utils.require(not any(isinstance(probe.action, Store) for probe in holders))  # the list has a name
+    named = [probe.action for probe in holders if isinstance(probe.action, Store)]
+    ir_utils.require(all(numbered(store.variable.scope).is_unwatched for store in named))
     for probe in holders:
         probe.var = None
+        if isinstance(probe.action, Store):
+            probe.action = removed(probe.action)
     return items, next(i for i, s in enumerate(block.body) if s is plain.body[position]), keywords

@@ -12,7 +12,7 @@ from typing import Any
 from numba.core import caching, compiler, cpu, errors, options
 from numba.stencils import stencil
 
-from . import channel, frontend, scopes, untraced, usercode
+from . import channel, frontend, prange, scopes, untraced, usercode, watching
 from .hooks import Original, around
 from .probes import probes_in
 
@@ -65,7 +65,7 @@ def _compile(
     sys.setrecursionlimit(sys.getrecursionlimit() + _HOOK_FRAMES)
     try:
         with untraced.compiler() if _nest.depth == 1 else contextlib.nullcontext():
-            return _compile_for_cpu(code, tuple(args), flags, build)
+            return _compile_for_cpu(func, tuple(args), flags, build)
     finally:
         sys.setrecursionlimit(sys.getrecursionlimit() - _HOOK_FRAMES)
         _nest.depth -= 1
@@ -74,19 +74,15 @@ def _compile(
 
 
 def _compile_for_cpu(
-    code: CodeType, args: tuple[Any, ...], flags: compiler.Flags, build: Callable[[compiler.Flags], Any]
+    function: Any, args: tuple[Any, ...], flags: compiler.Flags, build: Callable[[compiler.Flags], Any]
 ) -> Any:
+    code = function.__code__
     is_users = usercode.is_users(code)
     cause = None
     if not flags.force_pyobject and (code, args) not in _nest.hopeless:
-        # A library's function gets probes too, where it inlines one of the user's.
-        with frontend.planting(wanted=is_users or not flags.enable_pyobject) as planting:
-            try:
-                return build(_debug_flags(code, flags) if is_users else flags)
-            except Exception as error:
-                if not planting.done or isinstance(error, errors.ForceLiteralArg):
-                    raise
-                cause = _summary(error)
+        result, cause = _compile_with_probes(function, flags, build)
+        if result is not None:
+            return result
     with frontend.planting(wanted=False):
         try:
             result = build(flags)
@@ -104,19 +100,63 @@ def _compile_for_cpu(
     return result
 
 
-def _debug_flags(code: CodeType, flags: compiler.Flags) -> compiler.Flags:
+def _compile_with_probes(
+    function: Any, flags: compiler.Flags, build: Callable[[compiler.Flags], Any]
+) -> tuple[Any, str | None]:
+    """Give the result, or else why there is none."""
+    code, always = function.__code__, channel.settings().always_debug
+    is_users = usercode.is_users(code)
+    # A library's function gets probes too, where it inlines one of the user's.
+    wanted, serial_lines = is_users or not flags.enable_pyobject, frozenset[int]()
+    if is_users:
+        flags, serial_lines = _debug_flags(function, flags)
+    is_unwatched = not always and not (is_users and watching.first_line(code))
+    cause = None
+    for is_first in (False,) if always else (True, False):
+        with frontend.planting(
+            wanted,
+            wants_fast_copy=is_first,
+            is_unwatched=is_unwatched,
+            rearranges=is_first and is_unwatched and flags.auto_parallel.enabled,
+            serial_lines=serial_lines,
+        ) as planting:
+            try:
+                result = build(flags)
+            except Exception as error:
+                if not planting.done or isinstance(error, errors.ForceLiteralArg):
+                    raise
+                cause = _summary(error)
+                if planting.has_fast_copy or planting.rearranges:
+                    continue
+                break
+        if cause is not None:
+            channel.send(notice=f"{scopes.qualified_name(code)} runs slower, as it has no optimised copy ({cause}).")
+        return result, None
+    return None, cause
+
+
+def _debug_flags(function: Any, flags: compiler.Flags) -> tuple[compiler.Flags, frozenset[int]]:
+    """Also give the lines of the prange loops that are to be serial while the function's others are not."""
     settings = channel.settings()
     flags = flags.copy()
     flags.enable_pyobject = False  # or a failure of ours would end in object mode
     if settings.bounds_check and not flags.is_set("boundscheck"):
         flags.boundscheck = True
-    if settings.serial and flags.auto_parallel.enabled:
-        flags.auto_parallel = cpu.ParallelOptions(False)
+    if not flags.auto_parallel.enabled:
+        return flags, frozenset()
+    serial, parallel = frozenset[int](), frozenset[int]()
+    if settings.serial_if_watched and not settings.serial and settings.watched:
+        serial, parallel = prange.choose(function)
+    is_all = settings.serial or settings.serial_if_watched and (settings.watched or {}).get("everything")
+    if is_all or serial:
+        where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
         channel.send(
-            notice="prange runs on one thread, so that it steps like range. "
+            notice=f"prange runs on one thread{where}, so that it steps like range. "
             'To keep it parallel, set "parallel": "threads".'
         )
-    return flags
+    if is_all or serial and not parallel:
+        flags.auto_parallel = cpu.ParallelOptions(False)
+    return flags, serial
 
 
 def _summary(error: Exception) -> str:
@@ -144,9 +184,9 @@ def _compile_stencil(original: Original, function: stencil.StencilFunc, *args: A
     if any(probes_in(plain.blocks.values())) or not usercode.is_users(kernel.__code__):
         return original(function, *args)
     try:
-        with frontend.planting(wanted=True):
+        with frontend.planting(wanted=True, wants_fast_copy=not channel.settings().always_debug):
             function.kernel_ir = compiler.run_frontend(kernel)
-        return original(function, *args)
+            return original(function, *args)
     except Exception as error:
         cause = _summary(error)
     finally:

@@ -10,8 +10,10 @@ import contextlib
 import dis
 import threading
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
+import numba
 from numba.core import interpreter, ir
 from numba.core.unsafe import refcount
 
@@ -26,12 +28,21 @@ _OFFSET_SHIFT = 2
 _COUNT_READERS = (refcount.get_refcount, refcount.dump_refcount)
 
 
+@dataclass
 class Planting:
-    """Whether one compilation wants probes, and whether it has been given any."""
+    """What one compilation wants, and what it has been given."""
 
-    def __init__(self, wanted: bool) -> None:
-        self.wanted = wanted
-        self.done = False
+    wanted: bool
+    wants_fast_copy: bool = False
+    # No one is looking at the function. If it is parallel too, Numba rearranges it as if it had no probes.
+    is_unwatched: bool = False
+    rearranges: bool = False
+    # The calls of prange on these lines become calls of range.
+    serial_lines: frozenset[int] = frozenset()
+
+    done: bool = False
+    has_fast_copy: bool = False
+    is_removing: bool = False
 
 
 class _Current(threading.local):
@@ -41,9 +52,13 @@ class _Current(threading.local):
 _current = _Current()
 
 
+def current() -> Planting:
+    return _current.planting
+
+
 @contextlib.contextmanager
-def planting(wanted: bool) -> Iterator[Planting]:
-    outer, _current.planting = _current.planting, Planting(wanted)
+def planting(wanted: bool, **wishes: Any) -> Iterator[Planting]:
+    outer, _current.planting = _current.planting, Planting(wanted, **wishes)
     try:
         yield _current.planting
     finally:
@@ -55,6 +70,7 @@ class _Planter:
         code = reader.func_id.code
         self._reader = reader
         self._scope = Scope(code)
+        self._scope.is_unwatched = _current.planting.is_unwatched
         self._lines = body_lines(code)
         self._instructions = {i.offset: i for i in dis.get_instructions(code)}
         self._loans = comprehensions.loans(list(self._instructions.values()))
@@ -209,4 +225,16 @@ def _finish(
     func_ir = original(reader, peepholes, func_ir)
     planter.plant(func_ir)
     closures.release_functions(func_ir)
+    _make_serial(func_ir, _current.planting.serial_lines)
     return func_ir
+
+
+def _make_serial(func_ir: ir.FunctionIR, lines: frozenset[int]) -> None:
+    for block in func_ir.blocks.values() if lines else ():
+        for statement in block.find_insts(ir.Assign):
+            value = statement.value
+            is_attribute = isinstance(value, ir.Expr) and value.op == "getattr" and value.attr == "prange"
+            is_named = isinstance(value, (ir.Global, ir.FreeVar)) and value.value is numba.prange
+            if (is_attribute or is_named) and value.loc.line in lines:
+                statement.value = ir.Global("range", range, value.loc)
+                func_ir._definitions[statement.target.name] = [statement.value]

@@ -15,10 +15,11 @@ _pending: list[tuple[Any, str, Any]] = []
 
 
 def around(owner: Any, name: str) -> Callable[[_Hook], _Hook]:
-    """Arrange for a hook to be called in place of a function or method."""
+    """Arrange for a hook to be called in place of a function or method, or of an earlier hook on it."""
 
     def register(hook: _Hook) -> _Hook:
-        found = inspect.getattr_static(owner, name)
+        earlier = [wrapper for other, its_name, wrapper in _pending if other is owner and its_name == name]
+        found = earlier[-1] if earlier else inspect.getattr_static(owner, name)
         original = found.__func__ if isinstance(found, classmethod) else found
 
         @functools.wraps(original)

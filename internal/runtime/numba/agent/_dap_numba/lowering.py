@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from numba.core import codegen, cpu, debuginfo, generators, ir, lowering
 
-from . import exceptions, parallel
+from . import exceptions, frontend, parallel
+from .fast import calls, split  # noqa: F401
+from .fast.copies import Copies
+from .fast.graph import Graph
 from .hooks import Original, around
 from .probes import Probe, probes_in
 from .record import Record
@@ -37,13 +41,32 @@ def _lower_body(original: Original, lower: Any) -> Any:
         probes = list(probes_in([*lower.blocks.values(), *(loop.init_block for loop in loops)]))
         root = None if parallel.is_worker(probes) else lower.func_ir.func_id.code
         record = Record(lower.context, lower.fndesc.typemap, probes, root)
-        lower.builder.dap_recorder = Recorder(lower, record, probes)
+        lower.library.dap_own = [*getattr(lower.library, "dap_own", ()), record.identity]
         exceptions.begin(lower.builder)
-        _keep_own_frame(lower.function)
+        counts = any(call.scope.reads_reference_counts for call in record.calls.values())
+        planting = frontend.current()
+        if planting.wants_fast_copy and not counts and split.is_possible(lower):
+            planting.has_fast_copy = True
+            _begin_split(lower, record, probes)
+        else:
+            _begin_marked(lower, record, probes)
     return original(lower)
 
 
-def _keep_own_frame(function: Any) -> None:
+def _begin_split(lower: Any, record: Record, probes: list[Probe]) -> None:
+    graph = Graph(lower.blocks, lower.fndesc.typemap)
+    lower.blocks = graph.blocks
+    copies = Copies(lower.builder)
+    recorder = lower.builder.dap_recorder = Recorder(lower, record, probes)
+    lower.builder.dap_split = split.Split(lower, graph, recorder, copies)
+    # Not through the hook below, which a subclass passes by for a parallel loop.
+    lower.lower_inst = functools.partial(lower.builder.dap_split.lower, lower.lower_inst)
+
+
+def _begin_marked(lower: Any, record: Record, probes: list[Probe]) -> None:
+    lower.builder.dap_recorder = Recorder(lower, record, probes)
+    lower.builder.dap_recorder.begin()
+    function = lower.function
     function.attributes.discard("alwaysinline")
     function.attributes.add("noinline")
     for argument in function.args[2:]:  # the adapter may write to an array
@@ -53,18 +76,19 @@ def _keep_own_frame(function: Any) -> None:
 @around(lowering.Lower, "lower_inst")
 def _lower_statement(original: Original, lower: Any, statement: ir.Stmt) -> None:
     """Numba does not know our statement."""
-    recorder = recorder_of(lower.builder)
+    recorder = None if split.split_of(lower.builder) else recorder_of(lower.builder)
     if not isinstance(statement, Probe):
         original(lower, statement)
     elif recorder:
         recorder.emit(statement)
-        parallel.after_probe(recorder.record, statement)
     if recorder:
         recorder.after(statement)
 
 
 def _finish(lower: Any) -> None:
-    if recorder := recorder_of(lower.builder):
+    if splitting := split.split_of(lower.builder):
+        splitting.finish()
+    elif recorder := recorder_of(lower.builder):
         recorder.finish(lambda status: exceptions.end(recorder, status))
 
 

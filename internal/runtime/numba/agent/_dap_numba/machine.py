@@ -6,6 +6,8 @@ claims to read and write all memory.
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import llvmlite.binding
@@ -26,6 +28,8 @@ _PATCH_POINT = ".byte 0x0f, 0x1f, 0x44, 0x00, 0x00; "
 _FREE_REGISTERS = "~{rax},~{rdx},~{xmm14},~{xmm15}"
 _EVERYTHING = "~{memory},~{flags}"
 _TRAP = 0xCC
+
+Origin = Callable[[], contextlib.AbstractContextManager[None]]
 
 llvmlite.binding.initialize_native_asmparser()
 
@@ -77,16 +81,50 @@ def barrier(builder: llvm.IRBuilder, *escaping: llvm.Value) -> None:
     _assemble(builder, "", *escaping)
 
 
+@contextlib.contextmanager
+def if_rarely(builder: llvm.IRBuilder, condition: llvm.Value) -> Iterator[None]:
+    """Numba's if_unlikely means one time in a hundred, for which LLVM still gives up registers in a loop."""
+    start = builder.block
+    with builder.if_then(condition):
+        start.terminator.set_weights([1, 1 << 20])
+        yield
+
+
+class _VolatileLoad(llvm.LoadInstr):
+    def descr(self, buf: list[str]) -> None:
+        pointer = self.operands[0]
+        buf.append(f"load volatile {self.type}, {pointer.type} {pointer.get_reference()}")
+
+
+class _VolatileStore(llvm.StoreInstr):
+    def descr(self, buf: list[str]) -> None:
+        buf.append("store volatile " + ", ".join(f"{part.type} {part.get_reference()}" for part in self.operands))
+
+
+def load_anew(builder: llvm.IRBuilder, pointer: llvm.Value) -> llvm.Value:
+    load = _VolatileLoad(builder.block, pointer)
+    builder._insert(load)
+    return load
+
+
 class Memory:
     """A record, or the copy of its first part that a generator keeps."""
 
-    def __init__(self, context: Any, builder: llvm.IRBuilder, base: llvm.Value) -> None:
+    def __init__(self, context: Any, builder: llvm.IRBuilder, base: llvm.Value, origin: Origin | None = None) -> None:
+        """origin leads to a place before all uses. There each pointer is computed once, which saves compile time."""
+        self._origin = origin
+        self._pointers: dict[tuple[int, llvm.Type], llvm.Value] = {}
         self._context = context
         self._builder = builder
         self.base = builder.bitcast(base, BYTE_POINTER)
 
     def pointer(self, offset: int, to: llvm.Type = WORD) -> llvm.Value:
-        return self._builder.bitcast(self._builder.gep(self.base, [WORD(offset)]), to.as_pointer())
+        if self._origin is None:
+            return self._builder.bitcast(self._builder.gep(self.base, [WORD(offset)]), to.as_pointer())
+        if (offset, to) not in self._pointers:
+            with self._origin():
+                self._pointers[offset, to] = self._builder.bitcast(self._builder.gep(self.base, [WORD(offset)]), to.as_pointer())
+        return self._pointers[offset, to]
 
     def slot(self, slot: Slot) -> llvm.Value:
         return self.pointer(slot.offset, self._context.get_value_type(slot.type))
@@ -97,11 +135,22 @@ class Memory:
     def store(self, offset: int, word: int | llvm.Value) -> None:
         self._builder.store(WORD(word) if isinstance(word, int) else word, self.pointer(offset))
 
+    def publish(self, offset: int, value: llvm.Value) -> None:
+        """Store for the adapter: certainly, and in order, but with no claim on other memory."""
+        self._builder._insert(_VolatileStore(self._builder.block, value, self.pointer(offset, value.type)))
+
+    def copy_from(self, source: Memory, size: int) -> None:
+        cgutils.raw_memcpy(self._builder, self.base, source.base, WORD(size), 1)
+
+    def empty(self, slot: Slot) -> None:
+        pointer = self.slot(slot)
+        self._builder.store(pointer.type.pointee(None), pointer)
+
     def clear(self, size: int) -> None:
         cgutils.memset(self._builder, self.base, WORD(size), 0)
 
     def move_from(self, source: Memory, size: int) -> None:
-        cgutils.raw_memcpy(self._builder, self.base, source.base, WORD(size), 1)
+        self.copy_from(source, size)
         source.clear(size)
 
     def is_counted(self, slot: Slot) -> bool:
@@ -115,6 +164,5 @@ class Memory:
 
     def release(self, slot: Slot) -> None:
         if self.is_counted(slot):
-            pointer = self.slot(slot)
-            self._context.nrt.decref(self._builder, slot.type, self._builder.load(pointer))
-            self._builder.store(pointer.type.pointee(None), pointer)
+            self._context.nrt.decref(self._builder, slot.type, self._builder.load(self.slot(slot)))
+            self.empty(slot)

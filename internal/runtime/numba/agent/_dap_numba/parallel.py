@@ -1,4 +1,4 @@
-"""With "parallel": "threads", Numba moves the body of a prange loop into a function for its workers.
+"""Numba moves the body of a parallel loop into a function for its workers.
 
 A worker keeps its own record of the variables that the body assigns, and reads the rest from the
 record of the call that started the loop.
@@ -12,17 +12,9 @@ from typing import Any
 from numba.core import ir, types
 from numba.parfors import parfor
 
-from .hooks import Original, around
 from .probes import Inherit, Label, Lend, Probe, Store, probes_in
-from .record import Record
 
 _LEFT_BEHIND = "each worker of the parallel loop had its own"
-
-
-@around(parfor, "_can_reorder_stmts")
-def _can_reorder(original: Original, first: Any, second: Any, *rest: Any) -> bool:
-    """A line must not begin before the loop on the line above has run."""
-    return not isinstance(first, Probe) and not isinstance(second, Probe) and bool(original(first, second, *rest))
 
 
 def is_worker(probes: list[Probe]) -> bool:
@@ -60,11 +52,6 @@ def _lend(lower: Any, loop: parfor.Parfor) -> Probe:
     lend.description = {}  # filled in when the record is laid out
     loop.loop_body[min(loop.loop_body)].prepend(Probe(Inherit(lend.description), loop.loc, address))
     return lend
-
-
-def after_probe(record: Record, probe: Probe) -> None:
-    if isinstance(probe.action, Lend):
-        probe.description.update(record.describe())
 
 
 def _catch_up(loop: parfor.Parfor, inside: list[Probe]) -> list[Probe]:

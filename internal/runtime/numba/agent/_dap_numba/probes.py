@@ -78,13 +78,18 @@ Action = Union[Enter, Leave, Line, Store, Label, Unbind, Lend, Inherit]
 
 
 class Probe(ir.Stmt):
-    def __init__(self, action: Action, loc: ir.Loc, var: ir.Var | None = None) -> None:
+    def __init__(self, action: Action | None, loc: ir.Loc, var: ir.Var | None = None) -> None:
         self.action = action
         self.loc = loc
         self.var = var
 
     def __str__(self) -> str:
         return f"probe {self.action} {self.var or ''}"
+
+
+def removed(store: Store) -> Label:
+    reason = 'Numba has optimised it away; a breakpoint in the function, or "debugBuild": "always", keeps it'
+    return Label(store.variable, reason, unavailable=True)
 
 
 def probes_in(blocks: Iterable[ir.Block]) -> Iterator[Probe]:

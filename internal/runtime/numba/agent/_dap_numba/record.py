@@ -6,7 +6,8 @@ copy of each local, with its own reference, and a state that says which copy is 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +24,8 @@ COOKIE, SITE, EXCEPTION, BAD_INDEX, BAD_LENGTH, BAD_AXIS, PARENT, WRITTEN, HEADE
 LIVE = 0x6461706E756D6261
 # A variable's state is one of these, or else the number of one of its states, from 1.
 UNBOUND, CHANGING = 0, -1
+# Or the fast code has let its memory go, or has not followed it through a loop.
+LET_GO, NOT_KEPT = -2, -3
 # The room after a record, for a compiled condition's sums and for the indexes at which a NaN was stored.
 SCRATCH_WORDS = 8
 
@@ -39,6 +42,10 @@ class Local:
     slots: dict[types.Type, Slot] = field(default_factory=dict)
     states: list[Description] = field(default_factory=list)
     is_settable: bool = False
+
+    def states_of(self, slot: Slot) -> list[int]:
+        """Give those in which a slot is current."""
+        return [number for number, state in enumerate(self.states, 1) if state.get("offset") == slot.offset]
 
 
 @dataclass
@@ -59,6 +66,9 @@ def held_type(typ: types.Type) -> types.Type:
 class Record:
     def __init__(self, context: Any, typemap: Mapping[str, types.Type], probes: list[Probe], root: Any) -> None:
         """Lay out what some probes need. root is the code of the function that they are in."""
+        self.identity = os.urandom(8).hex()
+        # Empty unless the function has a fast copy.
+        self.fast: Description = {}
         self.size = HEADER_SIZE
         self.calls: dict[int, Call] = {}
         self.parent: Description | None = None
@@ -75,6 +85,8 @@ class Record:
         for scope in self._scopes:
             if scope is not self.root:
                 self._add_call(scope, probes)
+        # Holds the address of the fast copy's record, by which the adapter knows a call in each of its copies.
+        self.origin = self._reserve(8)
         for probe in probes:
             if isinstance(probe.action, Inherit):
                 self.parent = probe.action.record
@@ -110,6 +122,9 @@ class Record:
     def locals_for(self, variable: Variable) -> list[Local]:
         return [self.calls[owner.scope].locals[owner] for owner in self.owners(variable)]
 
+    def all_locals(self) -> Iterator[Local]:
+        return (local for call in self.calls.values() for local in call.locals.values())
+
     def _reserve(self, size: int) -> int:
         offset = self.size
         self.size += size + -size % 8
@@ -137,10 +152,19 @@ class Record:
         self._sites.append({"kind": kind, "scope": scope, **details})
         return len(self._sites)
 
+    @property
+    def next_site(self) -> int:
+        return len(self._sites) + 1
+
+    def caller_of(self, place: int) -> int:
+        return int(self._sites[place - 1]["caller"])
+
     def describe(self) -> Description:
         calls = [self._describe_call(call) for call in self.calls.values()]
         return {
-            "version": 1,  # as in version.go
+            "version": 2 if self.fast else 1,  # as in version.go
+            "id": self.identity,
+            "fast": dict(self.fast) or None,
             "scopes": calls,
             "sites": self._sites,
             "types": self._catalogue.descriptions,

@@ -58,8 +58,14 @@ class Reloader:
         names = self._live.get(id(statement), frozenset())
         if isinstance(statement, ir.Assign):  # the record has yet to hear of it
             names -= {statement.target.name}
-        if not names or not self._needed[id(statement)]:
-            return
+        if names and self._needed[id(statement)]:
+            self._reload_if_written(names)
+
+    def catch_up(self, statement: ir.Stmt) -> None:
+        """Come before the call goes on in a copy that never reads the record."""
+        self._reload_if_written(self._live[id(statement)])
+
+    def _reload_if_written(self, names: frozenset[str]) -> None:
         builder = self._lower.builder
         with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, self._memory.load(WRITTEN))):
             self._memory.store(WRITTEN, 0)

@@ -31,6 +31,7 @@ class Scope:
         # The values that the function's globals and closure cells had when it was read.
         self.frozen: dict[str, Any] = {}
         self.reads_reference_counts = False
+        self.is_unwatched = False
         _scopes.append(self)
 
     def encloses(self, inner: Scope) -> bool:

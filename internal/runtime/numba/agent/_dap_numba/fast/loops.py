@@ -1,0 +1,140 @@
+"""What the fast code does before a flat loop, and after a bare one."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from llvmlite import ir as llvm
+from numba.core import cgutils, ir, types
+
+from .. import flow
+from ..machine import WORD
+from ..probes import Probe, Store
+from ..record import Local
+from ..recorder import Recorder
+from .graph import Graph, Loop
+from .proofs import Proof
+from .shadow import Shadow
+from .steps import Step
+from .transfer import Transfer
+
+# So many turns of a bare loop take less than a tenth of a second, and a call that gives up wastes a few microseconds.
+_CHUNK = 1 << 24
+_MOST_QUIET_TURNS = 1 << 10
+# The labels of one turn's first and last block.
+_START, _END = -2, -1
+
+
+class Loops:
+    def __init__(self, lower: Any, graph: Graph, proofs: dict[Loop, Proof], transfer: Transfer) -> None:
+        self._lower = lower
+        self._builder = lower.builder
+        self._graph = graph
+        self._proofs = proofs
+        self._transfer = transfer
+        self._postponed: dict[Loop, llvm.Value] = {}
+
+    def _counter(self, loop: Loop, which: str) -> llvm.Value:
+        builder, name = self._builder, self._graph.iterator_of(loop)
+        if which == "step":
+            value = builder.extract_value(self._lower.loadvar(name), self._transfer.step_position(name))
+        else:
+            value = builder.load(self._transfer.range_counters(loop)[which == "count"])
+        # Numba reads a count as signed, whatever the range's type.
+        typ = self._lower.typeof(name).yield_type
+        typ = types.Integer.from_bitwidth(typ.bitwidth, signed=typ.signed or which == "count")
+        return self._lower.context.cast(builder, value, typ, types.intp)
+
+    def is_proven(self, loop: Loop) -> llvm.Value:
+        if loop not in self._proofs:
+            return cgutils.true_bit
+        return self._proofs[loop].emit(self._lower, lambda which: self._counter(loop, which))
+
+    def is_brief(self, loop: Loop) -> llvm.Value:
+        return self._builder.icmp_signed("<=", self._counter(loop, "count"), WORD(_MOST_QUIET_TURNS))
+
+    def _rest(self, loop: Loop, typ: llvm.Type) -> llvm.Value:
+        if loop not in self._postponed:
+            self._postponed[loop] = cgutils.alloca_once(self._builder, typ)
+        return self._postponed[loop]
+
+    def postpone_rest(self, loop: Loop) -> None:
+        builder, count = self._builder, self._transfer.range_counters(loop)[1]
+        left = builder.load(count)
+        now = builder.select(builder.icmp_signed(">", left, left.type(_CHUNK)), left.type(_CHUNK), left)
+        builder.store(now, count)
+        builder.store(builder.sub(left, now), self._rest(loop, left.type))
+
+    def take_up_rest(self, loop: Loop, gate: llvm.Block) -> None:
+        builder, count = self._builder, self._transfer.range_counters(loop)[1]
+        rest = builder.load(self._rest(loop, count.type.pointee))
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, rest)):
+            builder.store(rest, count)
+            builder.branch(gate)
+
+    def assume_start(self, statement: ir.Stmt) -> None:
+        """Entered in the middle of a range, LLVM would not know that its counter needs no wrapping round."""
+        pair = self._graph.origin(statement.value.value.name)
+        loop = self._graph.heads.get(self._graph.labels[id(pair)]) if pair else None
+        start, _, step = loop and loop.bounds or (None, None, None)
+        if start is None or step is None or start < 0 or step < 0 or not self._lower.typeof(statement.target.name).signed:
+            return
+        builder, pair_value = self._builder, self._lower.loadvar(statement.value.value.name)
+        counter, is_valid = cgutils.unpack_tuple(builder, pair_value, 2)
+        builder.assume(builder.or_(builder.not_(is_valid), builder.icmp_signed(">=", counter, counter.type(start))))
+
+
+class Doubt(NamedTuple):
+    """A local that only some turns of a loop assign, with those of Numba's variables that have it afterwards."""
+
+    local: Local
+    homes: list[str]
+
+
+def doubts(graph: Graph, recorder: Recorder, steps: dict[int, Step], loop: Loop) -> list[Doubt]:
+    def assigned(statement: ir.Stmt) -> frozenset[int]:
+        is_store = isinstance(statement, Probe) and isinstance(statement.action, Store)
+        found = recorder.record.locals_for(statement.action.variable) if is_store else ()
+        return frozenset(local.state_offset for local in found)
+
+    turn = _one_turn(graph, loop)
+    always = flow.certain_before(turn, lambda statement, known: known | assigned(statement))
+    sometimes = frozenset().union(*map(assigned, graph.statements(loop))) - always[id(turn[_END].terminator)]
+    alive = sorted(steps[id(graph.blocks[loop.head].body[0])].alive)
+    return [
+        Doubt(local, [name for name in alive if recorder.homes.locals.get(name) is local])
+        for local in recorder.record.all_locals()
+        if local.state_offset in sometimes and not any(map(recorder.memory.is_counted, local.slots.values()))
+    ]
+
+
+def _one_turn(graph: Graph, loop: Loop) -> dict[int, ir.Block]:
+    """Give the blocks of a loop, with no way out. The ways back lead to an end. A short loop is never skipped."""
+    scope, loc = graph.blocks[loop.head].scope, graph.blocks[loop.head].loc
+    nothing = ir.Var(scope, "", loc)
+    turn = {_END: ir.Block(scope, loc)}
+    turn[_END].body = [ir.Return(nothing, loc)]
+    shorts = {head: inner for head, inner in graph.heads.items() if head in loop.body and inner is not loop}
+
+    def onward(label: int, target: int) -> int:
+        if target in shorts and label in shorts[target].body:
+            exits = map(graph.past_junctions, graph.blocks[target].terminator.get_targets())
+            return onward(target, next(exit for exit in exits if exit not in shorts[target].body))
+        return _END if target == loop.head else target
+
+    for label in loop.body:
+        within = shorts[label].body if label in shorts else loop.body
+        targets = map(graph.past_junctions, graph.blocks[label].terminator.get_targets())
+        ways = [onward(label, target) for target in targets if target in within]
+        block = turn[_START if label == loop.head else label] = ir.Block(scope, loc)
+        block.body = [*graph.blocks[label].body[:-1], ir.Branch(nothing, ways[0], ways[-1], loc)]
+    return turn
+
+
+def settle(lower: Any, shadow: Shadow, doubtful: list[Doubt]) -> None:
+    """A shadow that only some turns assign would keep a loop from being vectorised. So it gets its value anew."""
+    for local, homes in doubtful:
+        if not homes:
+            shadow.forget(local)
+        elif len(homes) == 1 and list(local.slots) == [lower.typeof(homes[0])]:
+            shadow.refresh(local.slots[lower.typeof(homes[0])], lower.loadvar(homes[0]))
