@@ -74,9 +74,12 @@ func (p *parts) interest() Interest {
 }
 
 func (p *parts) route(traps traps.Addresses, stopsNoMore bool) (err error) {
-	wanted := Wanted{Traps: traps, Everywhere: !stopsNoMore && p.watchpoints.AnyBound()}
 	if p.plan.CoreFile != "" {
 		return nil
+	}
+	wanted := Wanted{Traps: traps, Breakpoints: map[uint64]bool{}, Everywhere: !stopsNoMore && p.watchpoints.AnyBound()}
+	for site := range p.breakpoints.ByAddress() {
+		wanted.Breakpoints[site] = true
 	}
 	for _, router := range target.RuntimesThatAre[Router](p.target.Runtimes) {
 		err = errors.Join(err, router.Route(p.target.Process, p.target.Modules.AllCode(), wanted))

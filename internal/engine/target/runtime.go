@@ -76,7 +76,8 @@ type Router interface {
 
 // Wanted is where the program must be able to stop.
 type Wanted struct {
-	Traps map[uint64]bool
+	// Breakpoints are those of the Traps that the user has placed.
+	Traps, Breakpoints map[uint64]bool
 	// Everywhere means at any instruction, as for a data breakpoint.
 	Everywhere bool
 }

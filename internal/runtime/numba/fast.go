@@ -27,6 +27,8 @@ type fastCode struct {
 	Origin uint64 `json:"origin"`
 	// Polls has an entry for each flag.
 	Polls []poll `json:"polls"`
+	// FreesEarly means that it lets a local's memory go with work still to do.
+	FreesEarly bool `json:"freesEarly"`
 	// QuietReads means that the quiet copy reads arrays. Its caller then writes its own record before the call.
 	QuietReads bool `json:"quietReads"`
 }

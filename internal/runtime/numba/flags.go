@@ -3,6 +3,7 @@ package numba
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -51,12 +52,25 @@ func (r *Runtime) Route(process backend.Process, codes iter.Seq[engine.Code], wa
 	}
 	for _, f := range split {
 		flags := f.record.Fast.flags(attentions[f], lookedAt, wanted.Everywhere)
+		r.explainKeeping(f, wanted.Breakpoints)
 		if !bytes.Equal(flags, f.raised) {
 			err = errors.Join(err, process.Patch(flags, f.flags))
 			f.raised = flags
 		}
 	}
 	return err
+}
+
+// explainKeeping says once that a breakpoint has changed when memory is freed.
+func (r *Runtime) explainKeeping(f *function, breakpoints map[uint64]bool) {
+	if r.hasExplainedKeeping || !f.record.Fast.FreesEarly {
+		return
+	}
+	if i := slices.IndexFunc(f.markers, func(m marker) bool { return m.isLine() && breakpoints[m.addr] }); i >= 0 {
+		r.hasExplainedKeeping = true
+		r.notices = append(r.notices, fmt.Sprintf("While %s has a breakpoint, its arrays stay alive until it returns, for Locals. "+
+			`Without one, and with "debugBuild": "auto", each is freed after its last use.`, plainName(f.markers[i].scope.Name)))
+	}
 }
 
 func (f *function) attention(traps map[uint64]bool) (paid attention) {

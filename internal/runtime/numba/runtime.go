@@ -29,6 +29,8 @@ type Runtime struct {
 	// foreignAgent says why the agent that an attach has found cannot be used.
 	foreignAgent    string
 	hasNewerRecords bool
+	// hasExplainedKeeping is for a notice that is given once.
+	hasExplainedKeeping bool
 
 	// What the agent has reported.
 	hooked      bool

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from numba.core import caching, compiler, cpu, errors, options
+from numba.core import compiler, cpu, errors, options
 from numba.stencils import stencil
 
 from . import channel, frontend, prange, scopes, untraced, usercode, watching
@@ -194,14 +194,3 @@ def _compile_stencil(original: Original, function: stencil.StencilFunc, *args: A
     result = original(function, *args)
     _report_plain(kernel.__code__, cause)
     return result
-
-
-@around(caching.Cache, "load_overload")
-def _load_cached(original: Original, cache: caching.Cache, *args: Any) -> Any:
-    """A cached function has no probes."""
-    return None if usercode.is_users(cache._py_func.__code__) else original(cache, *args)
-
-
-@around(caching.Cache, "save_overload")
-def _save_cached(original: Original, cache: caching.Cache, *args: Any) -> None:
-    """Nothing built here suits a plain run: even a library's function may hold the user's."""

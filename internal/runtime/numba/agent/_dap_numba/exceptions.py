@@ -22,7 +22,7 @@ from .recorder import Recorder, recorder_of
 _key = ctypes.c_uint()
 if ctypes.CDLL(None).pthread_key_create(ctypes.byref(_key), None) != 0:
     raise OSError("no thread-specific key is left")
-_KEY = llvm.IntType(32)(_key.value)
+KEY = llvm.IntType(32)(_key.value)
 
 # What follows a pickled exception. Unpickling ignores it; exception.go reads it.
 _NOTE_MARK = b"\0dap-numba:"
@@ -34,11 +34,11 @@ def _call_libc(builder: llvm.IRBuilder, name: str, result: llvm.Type, *args: llv
 
 
 def _load_catching(builder: llvm.IRBuilder) -> llvm.Value:
-    return _call_libc(builder, "pthread_getspecific", WORD, _KEY)
+    return _call_libc(builder, "pthread_getspecific", WORD, KEY)
 
 
 def _store_catching(builder: llvm.IRBuilder, value: llvm.Value) -> None:
-    _call_libc(builder, "pthread_setspecific", _KEY.type, _KEY, value)
+    _call_libc(builder, "pthread_setspecific", KEY.type, KEY, value)
 
 
 def begin(builder: llvm.IRBuilder) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from numba.core import codegen, cpu, debuginfo, generators, ir, lowering
 
 from . import exceptions, frontend, parallel
-from .fast import calls, split  # noqa: F401
+from .fast import calls, linking, split  # noqa: F401
 from .fast.copies import Copies
 from .fast.graph import Graph
 from .hooks import Original, around
@@ -41,7 +41,7 @@ def _lower_body(original: Original, lower: Any) -> Any:
         probes = list(probes_in([*lower.blocks.values(), *(loop.init_block for loop in loops)]))
         root = None if parallel.is_worker(probes) else lower.func_ir.func_id.code
         record = Record(lower.context, lower.fndesc.typemap, probes, root)
-        lower.library.dap_own = [*getattr(lower.library, "dap_own", ()), record.identity]
+        linking.note_function(lower.library, record)
         exceptions.begin(lower.builder)
         counts = any(call.scope.reads_reference_counts for call in record.calls.values())
         planting = frontend.current()

@@ -30,8 +30,11 @@ class Homes:
         self._owners: dict[str, set[Variable]] = defaultdict(set)
         self._readers: dict[str, list[ir.Stmt]] = defaultdict(list)
         self._writers: dict[str, list[ir.Assign]] = defaultdict(list)
-        self._refusals: dict[int, str] = {}
+        self._merged: dict[Variable, bool] = {}
+        self._folded: dict[Variable, bool] = {}
         self._stored: set[str] = set()
+        self._shared: set[str] = set()
+        self._homes: dict[Variable, list[str]] = defaultdict(list)
         # The variable that each home is of.
         self.locals: dict[str, Local] = {}
         if self._is_parallel:
@@ -41,23 +44,32 @@ class Homes:
             if isinstance(probe.action, Store) and probe.var is not None:
                 self._owners[probe.var.name].update(record.owners(probe.action.variable))
         self._stored = set(self._owners)
-        for name in self._stored:
-            self._follow_copies(name)
+        self._follow_copies()
+        self._find_shared()
         for name, owners in self._owners.items():
-            if isinstance(held_type(lower.typeof(name)), NUMBERS) and self._is_own(name, set()):
+            for owner in owners:
+                self._homes[owner].append(name)
+            if isinstance(held_type(lower.typeof(name)), NUMBERS) and name not in self._shared:
                 (owner,) = owners
                 local = self.locals[name] = record.calls[owner.scope].locals[owner]
                 local.is_settable = True
 
-    def _is_own(self, name: str, seen: set[str]) -> bool:
-        """Say whether a home only ever holds the value of one variable."""
-        if len(self._owners.get(name, ())) != 1:
-            return False
-        if name in self._stored or name in seen:
-            return True
-        seen.add(name)
-        sources = [writer.value for writer in self._writers[name]]
-        return all(self._is_own(s.name, seen) if isinstance(s, ir.Var) else _is_undefined(s) for s in sources)
+    def _find_shared(self) -> None:
+        """Find the homes that may hold something other than the value of one variable."""
+
+        def is_foreign(value: Any) -> bool:
+            return value.name not in self._owners if isinstance(value, ir.Var) else not _is_undefined(value)
+
+        waiting = [
+            name
+            for name, owners in self._owners.items()
+            if len(owners) != 1 or name not in self._stored and any(is_foreign(w.value) for w in self._writers[name])
+        ]
+        while waiting:
+            name = waiting.pop()
+            if name not in self._shared:
+                self._shared.add(name)
+                waiting += [reader.target.name for reader in self._readers[name] if self.is_merge(reader)]
 
     def _index_statements(self) -> None:
         for block in self._lower.blocks.values():
@@ -67,12 +79,15 @@ class Homes:
                 for name in reads(statement):
                     self._readers[name].append(statement)
 
-    def _follow_copies(self, name: str) -> None:
+    def _follow_copies(self) -> None:
         """Where two paths meet, Numba copies each one's version into a new one."""
-        for reader in self._readers[name]:
-            if self.is_merge(reader) and not self._owners[name] <= self._owners[reader.target.name]:
-                self._owners[reader.target.name] |= self._owners[name]
-                self._follow_copies(reader.target.name)
+        waiting = list(self._stored)
+        while waiting:
+            name = waiting.pop()
+            for reader in self._readers[name]:
+                if self.is_merge(reader) and not self._owners[name] <= self._owners[reader.target.name]:
+                    self._owners[reader.target.name] |= self._owners[name]
+                    waiting.append(reader.target.name)
 
     def is_merge(self, statement: ir.Stmt) -> bool:
         return (
@@ -84,25 +99,30 @@ class Homes:
 
     def refusal(self, probe: Probe) -> str:
         """Say why the value that a probe stores cannot be changed afterwards, or give ""."""
-        if id(probe) not in self._refusals:
-            self._refusals[id(probe)] = self._find_refusal(probe)
-        return self._refusals[id(probe)]
-
-    def _find_refusal(self, probe: Probe) -> str:
         assert isinstance(probe.action, Store) and probe.var is not None
+        variable = probe.action.variable
         if self._is_parallel:
             return _PARALLEL
         if not isinstance(held_type(self._lower.typeof(probe.var.name)), NUMBERS):
             return ""
-        owners = set(self._record.owners(probe.action.variable))
-        homes = [name for name, found in self._owners.items() if found & owners]
-        if not all(self._is_own(name, set()) for name in homes):
+        if variable not in self._merged:
+            self._merged[variable] = not self._shared.isdisjoint(self._homes_of(variable))
+        if self._merged[variable]:
             return _MERGED
-        constant = [name for name in homes if self._is_constant(name)]
-        if probe.var.name not in constant:
+        if not self._is_constant(probe.var.name):
             return ""
+        if variable not in self._folded:
+            self._folded[variable] = self._is_folded(variable)
+        return _FOLDED if self._folded[variable] else ""
+
+    def _homes_of(self, variable: Variable) -> set[str]:
+        return {name for owner in self._record.owners(variable) for name in self._homes[owner]}
+
+    def _is_folded(self, variable: Variable) -> bool:
+        homes = self._homes_of(variable)
+        constant = filter(self._is_constant, homes)
         is_read = all(self._reads_at_run_time(s, name) for name in constant for s in self._readers[name])
-        return "" if is_read and self._keeps_every_read(probe.action.variable, homes) else _FOLDED
+        return not is_read or not self._keeps_every_read(variable, homes)
 
     def _is_constant(self, name: str) -> bool:
         if isinstance(self._lower.typeof(name), types.Literal):
@@ -142,7 +162,7 @@ class Homes:
             is_dynamic = operation in ("unary", "getitem")
         return is_dynamic and not any(isinstance(t, types.Literal) for t in self._lower.fndesc.calltypes[value].args)
 
-    def _keeps_every_read(self, variable: Variable, homes: list[str]) -> bool:
+    def _keeps_every_read(self, variable: Variable, homes: set[str]) -> bool:
         """A read that was folded away, as in a branch that is never taken, leaves no trace."""
         scope = scopes.numbered(variable.scope)
         if variable.name in (*scope.code.co_cellvars, *scope.code.co_freevars):

@@ -10,13 +10,15 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite.binding
 from llvmlite import ir as llvm
 from numba.core import cgutils, codegen
 
+from .. import usercode
 from ..hooks import Original, around
+from ..record import Record
 from .copies import FAST, MARKED, QUIET
 from .effects import Effect
 from .names import Names
@@ -67,7 +69,19 @@ class Parts:
     quiet_effect: Effect | None
 
 
+class Origin(NamedTuple):
+    files: list[str]
+    companion: Any = None
+
+
 _built: dict[str, Built] = {}
+# Those of the user's functions that have been compiled, by their ids.
+origins: dict[str, Origin] = {}
+
+
+def note_function(library: Any, record: Record) -> None:
+    library.dap_own = [*getattr(library, "dap_own", ()), record.identity]
+    origins[record.identity] = Origin([usercode.path_of(call.scope.code) for call in record.calls.values()])
 
 
 def built_as(symbol: str) -> Built | None:
@@ -116,6 +130,8 @@ def _add_module(original: Original, library: Any, module: Any) -> None:
         original(companion, module)
     original(companion, parts.rest)
     companion._linking_libraries = [other for other in _last_of_each(library) if _is_worth_inlining(other)]
+    companion.dap_needs = _last_of_each(library)
+    origins[parts.names.identity] = origins[parts.names.identity]._replace(companion=companion)
     built = Built(parts.function.name, parts.names)
     if parts.quiet_effect is not None:
         with _printed_as(parts.function, parts.definition(QUIET)):
@@ -157,16 +173,14 @@ def _add_to_engine(original: Original, library: Any) -> None:
     """A function and its companion refer to each other, so the engine must have both before it links either."""
     companions = getattr(library, "dap_companions", ())
     for _, companion in companions:
-        wait_for_partner(companion)
-        if library._object_caching_enabled:
-            companion.enable_object_caching()
+        _wait_for_partner(companion)
         companion.finalize()
     original(library)
     for built, _ in companions:
         publish(built)
 
 
-def wait_for_partner(companion: Any) -> None:
+def _wait_for_partner(companion: Any) -> None:
     generator = companion.codegen
     companion._verify_declare_only_symbols = lambda: None
     companion._finalize_specific = lambda: generator._rtlinker.scan_unresolved_symbols(

@@ -72,16 +72,19 @@ class Loops:
             builder.store(rest, count)
             builder.branch(gate)
 
-    def assume_start(self, statement: ir.Stmt) -> None:
-        """Entered in the middle of a range, LLVM would not know that its counter needs no wrapping round."""
-        pair = self._graph.origin(statement.value.value.name)
-        loop = self._graph.heads.get(self._graph.labels[id(pair)]) if pair else None
-        start, _, step = loop and loop.bounds or (None, None, None)
-        if start is None or step is None or start < 0 or step < 0 or not self._lower.typeof(statement.target.name).signed:
-            return
-        builder, pair_value = self._builder, self._lower.loadvar(statement.value.value.name)
-        counter, is_valid = cgutils.unpack_tuple(builder, pair_value, 2)
-        builder.assume(builder.or_(builder.not_(is_valid), builder.icmp_signed(">=", counter, counter.type(start))))
+
+def deny_overflow(lower: Any, iternext: ir.Assign, since: int) -> None:
+    """A range's counter stays within its bounds, so an index from it needs no wrapping round.
+
+    In a plain build LLVM works that out, but our tests before a loop can put it off the scent.
+    since is how many blocks the function had before the statement.
+    """
+    typ = lower.typeof(iternext.value.value.name)
+    if isinstance(typ, types.RangeIteratorType) and typ.yield_type.signed:
+        for block in lower.function.blocks[since:]:
+            for instruction in block.instructions:
+                if instruction.opname == "add":
+                    instruction.flags.append("nsw")
 
 
 class Doubt(NamedTuple):

@@ -114,6 +114,11 @@ class Plan:
         stretches = [list(self._reached(crossing.steps, self._polls)) for crossing in self.crossings]
         return [{"raises": True}, self._describe(list(self._steps.values())), *map(self._describe, stretches)]
 
+    def frees_early(self) -> bool:
+        """Say whether some local's memory is let go while there is still work to do that might use it."""
+        releases = [step for step in self._steps.values() if step.releases]
+        return any(step.effect == Effect.OPAQUE for step in self._reached(releases, set()))
+
     def _describe(self, reached: list[Step]) -> Description:
         description: dict[str, Any] = {
             "sites": _joined([step.sites for step in reached]),

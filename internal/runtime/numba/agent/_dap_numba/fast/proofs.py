@@ -191,8 +191,12 @@ class Proof:
             function = value.fn if operation == "binop" else value.immutable_fn
             if function in _ARITHMETIC:
                 return _apply(_ARITHMETIC[function], self._linear(value.lhs), self._linear(value.rhs))
-        if operation == "static_getitem" and isinstance(self._graph.typemap[value.value.name], types.BaseTuple):
-            return self._member(value.value, value.index % len(self._graph.typemap[value.value.name]))
+        if operation in ("getitem", "static_getitem"):
+            members = self._graph.typemap[value.value.name]
+            position = value.index if operation == "static_getitem" else self._linear(value.index)
+            position = position.first if isinstance(position, _Linear) and not position.strides else position
+            if isinstance(members, types.BaseTuple) and isinstance(position, int) and abs(position) < len(members):
+                return self._member(value.value, position % len(members))
         if operation == "call" and getattr(self._graph.typemap[value.func.name], "typing_key", None) is len:
             return _Linear(self._length(value.args[0], 0))
         raise _Unknown

@@ -116,13 +116,13 @@ class Split:
         builder.position_at_end(step.onward)
 
     def _lower_shared(self, statement: ir.Stmt, lower_statement: _Lowering) -> None:
-        recorder, action = self._recorder, getattr(statement, "action", None)
+        recorder, action = self._recorder, statement.action if isinstance(statement, Probe) else None
         if not isinstance(statement, Probe):
+            blocks = len(self.builder.function.blocks)
             lower_statement(statement)
             self._transfer.after(statement)
-            if operation_of(statement) == "pair_first":
-                with self.copies.only(RESUMED):
-                    self._loops.assume_start(statement)
+            if operation_of(statement) == "iternext":
+                loops.deny_overflow(self._lower, statement, blocks)
         elif isinstance(action, Lend):
             recorder.emit(statement)
         else:
@@ -179,7 +179,8 @@ class Split:
                 return None
             if indexed and step.effect and not (is_checked and isinstance(typeof(indexed[0].name), types.Array)):
                 return None
-            if step.calls_compiled and refers_to_memory(context, typeof(getattr(step.statement, "target", step.statement).name)):
+            is_given = step.calls_compiled and isinstance(step.statement, ir.Assign)
+            if is_given and self._holding.refers(step.statement.target):  # with a reference, which it would not give back
                 return None
         has_long_loop = not all(loop.short_range for loop in self._graph.loops)
         return max(Effect.SLOW if has_long_loop else Effect.NONE, *(step.effect for step in self._steps.values()))
@@ -240,7 +241,8 @@ class Split:
 
     def _deliver(self, plan: Plan, given: Given, resumes: bool, quiet_effect: Effect | None) -> None:
         lower, record, names = self._lower, self._recorder.record, self._names
-        record.fast |= {"origin": record.origin, "polls": plan.describe(), "quietReads": quiet_effect == Effect.READ}
+        record.fast |= {"origin": record.origin, "polls": plan.describe(), "freesEarly": plan.frees_early()}
+        record.fast["quietReads"] = quiet_effect == Effect.READ
         rest = lower.library.create_ir_module(names.handover)
         names.define_flags(rest, len(record.fast["polls"]))
         handover.define(lower.context, rest, names, lower.function, record, resumes)

@@ -21,6 +21,10 @@ def make_room() -> None:
     _enlarge_later_stacks(libc)
 
 
+def has_made_room() -> bool:
+    return make_room.cache_info().currsize > 0
+
+
 def _extend_main_stack(libc: ctypes.CDLL) -> None:
     """The limit counts only as the stack grows. So once a deep page has been touched, it can be put back."""
     soft, hard = resource.getrlimit(resource.RLIMIT_STACK)

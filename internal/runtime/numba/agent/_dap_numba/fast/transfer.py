@@ -127,11 +127,21 @@ class Transfer:
         for variable, counters in self._homes(frozenset(self._variables)):
             value = builder.load(area.pointer(self._offsets[variable], variable.type.pointee), align=8)
             builder.store(self._pointing(value, counters), variable)
-        for loop in self._graph.heads.values():  # a step that is no constant would keep a loop from being vectorised
-            name = self._graph.iterator_of(loop) if loop.bounds and loop.bounds[2] else None
-            if name in self._variables and loop.bounds:
-                step = cgutils.gep_inbounds(builder, self._lower.varmap[name], 0, self.step_position(name))
-                builder.store(step.type.pointee(loop.bounds[2]), step)
+        for loop in self._graph.heads.values():
+            if loop.bounds and self._graph.iterator_of(loop) in self._variables:
+                self._recall_bounds(loop, *loop.bounds)
+
+    def _recall_bounds(self, loop: Loop, start: int | None, stop: int | None, step: int | None) -> None:
+        """To vectorise a loop, LLVM must know its step, and that its counter is not negative."""
+        builder, name = self._builder, self._graph.iterator_of(loop)
+        if step is None:
+            return
+        place = cgutils.gep_inbounds(builder, self._lower.varmap[name], 0, self.step_position(name))
+        builder.store(place.type.pointee(step), place)
+        if start is not None and step > 0 and self._lower.typeof(name).yield_type.signed:
+            place = self.range_counters(loop)[0]
+            counter, least = builder.load(place), place.type.pointee(start)
+            builder.store(builder.select(builder.icmp_signed(">", counter, least), counter, least), place)
 
     def step_position(self, name: str) -> int:
         return int(self._lower.context.data_model_manager[self._lower.typeof(name)].get_field_position("step"))
