@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -37,10 +38,16 @@ type lineEvent struct {
 // differential runs programs under the debugger, and holds each stop against CPython's own trace.
 type differential struct {
 	*editor
-	stops, values int
+	// moves chooses among steps. Without it, every line has a breakpoint.
+	moves *rand.Rand
+	// skips means that it also goes on to a breakpoint which it has just added.
+	skips bool
+
+	stops, values, unavailable int
 }
 
-// TestDifferential visits every line event in two ways: by breakpoints, and by steps of every kind.
+// TestDifferential visits every line event in two ways: by breakpoints, and by steps of every kind. Then it visits
+// some, with optimised code running in between.
 func TestDifferential(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack testenv.Stack) {
 		dir := t.TempDir()
@@ -52,40 +59,53 @@ func TestDifferential(t *testing.T) {
 		driver := filepath.Join(library, "line_events.py")
 		environment := append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1")
 		events, results := traceCPython(t, exec.Command(stack.Python, append([]string{driver}, programs...)...), dir, environment)
-		eachProfile(t, func(t *testing.T, profile client.Profile) {
+		run := func(t *testing.T, profile client.Profile, d *differential) {
 			e, err := openEditor(profile, dir, environment)
 			check(t, err)
 			defer func() { check(t, e.close()) }()
 			check(t, e.Call("launch", map[string]any{"program": driver, "args": programs, "python": stack.Python, "cwd": dir, "interpreted": false}, nil))
-			d := &differential{editor: e}
-			_, err = e.SetFunctionBreakpoints([]dap.FunctionBreakpoint{{Name: "main"}})
-			check(t, err)
-			steps := rand.New(rand.NewPCG(*firstSeed, 1))
-			if profile == client.NvimDAP {
-				steps = nil
-				for _, program := range programs {
-					check(t, d.breakOnEveryLine(program))
-				}
-			}
-			for _, program := range programs {
-				for !e.terminated && (e.frames == nil || e.frame.Source.Path != program) {
-					check(t, e.move("continue"))
-				}
-				own := slices.DeleteFunc(slices.Clone(events), func(event lineEvent) bool { return event.File != program })
-				if err := d.follow(own, steps); err != nil {
-					t.Errorf("%s: %v", filepath.Base(program), err)
-					if e.terminated {
-						return
-					}
-				}
-			}
+			d.editor = e
+			d.visit(t, programs, events)
 			check(t, same(fmt.Sprint(e.terminated, e.output["stdout"]), fmt.Sprint(true, results)))
-			if strings.Contains(e.output["console"], "not debuggable") {
-				t.Error(e.output["console"])
+			if console := e.output["console"]; strings.Contains(console, "not debuggable") || strings.Contains(console, "no optimised copy") {
+				t.Error(console)
 			}
-			t.Logf("%d programs, %d stops, %d values", len(programs), d.stops, d.values)
+			t.Logf("%d programs, %d stops, %d values, %d unavailable", len(programs), d.stops, d.values, d.unavailable)
+		}
+		eachProfile(t, func(t *testing.T, profile client.Profile) {
+			d := &differential{}
+			if profile != client.NvimDAP {
+				d.moves = rand.New(rand.NewPCG(*firstSeed, 1))
+			}
+			run(t, profile, d)
+		})
+		t.Run("switching", func(t *testing.T) {
+			t.Parallel()
+			run(t, client.VSCode, &differential{moves: rand.New(rand.NewPCG(*firstSeed, 2)), skips: true})
 		})
 	})
+}
+
+func (d *differential) visit(t *testing.T, programs []string, events []lineEvent) {
+	_, err := d.SetFunctionBreakpoints([]dap.FunctionBreakpoint{{Name: "main"}})
+	check(t, err)
+	for _, program := range programs {
+		if d.moves == nil {
+			check(t, d.breakOnEveryLine(program))
+		}
+	}
+	for _, program := range programs {
+		for !d.terminated && (d.frames == nil || d.frame.Source.Path != program) {
+			check(t, d.move("continue"))
+		}
+		own := slices.DeleteFunc(slices.Clone(events), func(event lineEvent) bool { return event.File != program })
+		if err := d.follow(own); err != nil {
+			t.Errorf("%s: %v", filepath.Base(program), err)
+			if d.terminated {
+				return
+			}
+		}
+	}
 }
 
 func check(t testing.TB, err error) {
@@ -116,17 +136,25 @@ func (d *differential) breakOnEveryLine(program string) error {
 
 // follow goes through one program's events, from its first, at which the debuggee stands. Steps are
 // mostly steps in, so that they see most events.
-func (d *differential) follow(events []lineEvent, steps *rand.Rand) error {
+func (d *differential) follow(events []lineEvent) error {
 	for at, request := 0, "the start"; ; {
 		if err := d.compareStop(events[at]); err != nil {
 			source, _ := os.ReadFile(events[at].File)
 			return fmt.Errorf("after %s, expecting %v: %w\n%s", request, events[at].Stack, err, source)
 		}
+		if d.skips && d.moves.IntN(3) > 0 {
+			if reached, err := d.skip(events, at); err != nil {
+				return err
+			} else if reached >= 0 {
+				at, request = reached, "a new breakpoint"
+				continue
+			}
+		}
 		deepest := math.MaxInt
 		switch {
-		case steps == nil:
+		case d.moves == nil:
 			request = "continue"
-		case steps.IntN(5) == 0:
+		case d.moves.IntN(5) == 0:
 			request, deepest = "next", len(events[at].Stack)
 		default:
 			request = "stepIn"
@@ -142,6 +170,25 @@ func (d *differential) follow(events []lineEvent, steps *rand.Rand) error {
 		}
 		return nil
 	}
+}
+
+// skip goes to the next event on the line of one that is a little way ahead, and gives it. It gives -1 near the end.
+func (d *differential) skip(events []lineEvent, from int) (reached int, err error) {
+	const farthest = 12
+	ahead := from + 1 + d.moves.IntN(farthest)
+	if ahead >= len(events) || events[ahead].Returns {
+		return -1, nil
+	}
+	line := events[ahead].line()
+	_, err = d.SetBreakpoints(events[0].File, []dap.SourceBreakpoint{{Line: line}})
+	err = errors.Join(err, d.move("continue"))
+	_, failure := d.SetBreakpoints(events[0].File, nil)
+	return from + 1 + slices.IndexFunc(events[from+1:], func(e lineEvent) bool { return !e.Returns && e.line() == line }), errors.Join(err, failure)
+}
+
+func (e lineEvent) line() int {
+	line, _ := strconv.Atoi(e.Stack[0][strings.LastIndexByte(e.Stack[0], ':')+1:]) // we wrote it
+	return line
 }
 
 // nextEvent finds where a step ends: at a line event no deeper than some level, which drops when the
@@ -178,6 +225,14 @@ func (d *differential) compareStop(event lineEvent) error {
 	for _, row := range rows {
 		if row.Name != "self" || !strings.Contains(d.frame.Name, "__init__") {
 			locals[row.Name] = row.Value
+		}
+	}
+	for name, value := range locals { // such as an array that was freed before anyone looked
+		if d.skips && strings.HasPrefix(value, "<unavailable: ") && strings.Contains(value, "debugBuild") {
+			if locals[name] = event.Locals[name]; locals[name] == "" {
+				delete(locals, name)
+			}
+			d.unavailable++
 		}
 	}
 	if !maps.Equal(locals, event.Locals) {

@@ -84,7 +84,7 @@ func (g *generator) statement(at place) place {
 	case 2:
 		g.line(at, "cells[%d] = %s", g.IntN(3), g.expression(at))
 	case 3:
-		g.line(at, "%s", pick(g, "a, b = b, a", "pass", "ratio = a / 4", "pair = (a, b > 2)", "copy = cells * 2"))
+		g.line(at, "%s", pick(g, "a, b = b, a", "pass", "ratio = a / 4", "pair = (a, b > 2)", "copy = cells * 2", "view = cells[1:]"))
 	case 4:
 		leave := "return " + g.expression(at)
 		if at.inLoop {
@@ -114,7 +114,10 @@ func (g *generator) compound(at place, kind, statements int) {
 	counter := fmt.Sprint("i", g.counters)
 	switch {
 	case kind == 7:
-		g.line(at, "for %s in range(%d):", counter, 1+g.IntN(3))
+		g.line(at, "for %s in range(%s):", counter, pick(g, "1", "2", "3", "len(cells)", "a % 4"))
+		if g.IntN(2) == 0 {
+			g.line(at, "    cells[%s] = (cells[%[1]s - 1] + b) %% 9", counter)
+		}
 		body.inLoop, body.bound = true, append(slices.Clone(at.bound), counter)
 		g.block(body, statements)
 	case kind == 8 || at.inTry:

@@ -120,6 +120,7 @@ func (s *step) aim(afterReturn bool) bool {
 			s.startIn(frame)
 		case s.from != nil && frame.Machine == s.from.Machine: // a call that the step's is inlined in
 			s.await(frame)
+		case s.from != nil && s.from.Resumes != nil && frame.Machine.CFA <= s.from.Call: // it only passes the call between copies
 		case s.from != nil && (s.kind != debugger.StepOut || frame.File != ""):
 			s.leave, s.leaveSP = frame.Machine.PC(), inner.Machine.CFA
 			return true

@@ -31,7 +31,8 @@ type Frame struct {
 
 	// Resumes is set in a Router's optimised copy. It gives the sites at which the call can go on in the other.
 	Resumes func() []uint64
-	// Call is the same for a compiled call in both, and for those that its source inlines. The engine fills in a 0.
+	// Call is an address in the machine frame where a compiled call began. It is the same in both copies, and
+	// for the calls that its source inlines. The engine fills in a 0.
 	Call uint64
 
 	// Library marks a frame with a File that is nonetheless not the user's.

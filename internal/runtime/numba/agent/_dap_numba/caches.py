@@ -45,7 +45,13 @@ def _own_files(cache: caching.Cache) -> caching.IndexDataCacheFile | None:
     settings = channel.settings()
     if not has("unattended") or settings.watched or settings.breakpoint_files:
         return None
-    choices = (settings.just_my_code, settings.bounds_check, settings.serial, settings.always_debug, exceptions.KEY.constant)
+    choices = (
+        settings.just_my_code,
+        settings.bounds_check,
+        settings.serial,
+        settings.always_debug,
+        exceptions.KEY.constant,
+    )
     digest = hashlib.sha256(_agents_digest() + repr(choices).encode()).hexdigest()[:12]
     name = f"{cache._impl.filename_base}.dap-numba-{digest}"
     return caching.IndexDataCacheFile(cache._cache_path, name, cache._cache_file._source_stamp)

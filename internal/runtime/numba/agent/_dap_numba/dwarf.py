@@ -42,7 +42,9 @@ class Unit:
         return self._node("DILocation", {"line": line, "scope": subprogram})
 
     def declare_record(self, builder: llvm.IRBuilder, subprogram: Any, record: Any, size: int, type_name: str) -> None:
-        typ = self._node("DIBasicType", {"name": type_name, "size": 8 * size, "encoding": llvm.DIToken("DW_ATE_unsigned")})
+        typ = self._node(
+            "DIBasicType", {"name": type_name, "size": 8 * size, "encoding": llvm.DIToken("DW_ATE_unsigned")}
+        )
         variable = self._node("DILocalVariable", {"name": _RECORD_NAME, "scope": subprogram, "type": typ, **self._line})
         signature = llvm.FunctionType(llvm.VoidType(), [llvm.MetaDataType()] * 3)
         declare = cgutils.get_or_insert_function(self._module, signature, "llvm.dbg.declare")

@@ -12,7 +12,17 @@ from . import channel, hooks
 def install() -> None:
     try:
         # Each registers its hooks as it is imported.
-        from . import caches, compiling, exceptions, frontend, generators, lowering, objmode, originals, rearranging  # noqa: F401
+        from . import (  # noqa: F401
+            caches,
+            compiling,
+            exceptions,
+            frontend,
+            generators,
+            lowering,
+            objmode,
+            originals,
+            rearranging,
+        )
     except Exception as error:
         versions = f"Numba {getattr(numba, '__version__', '?')} on Python {platform.python_version()}"
         channel.send(unsupported=f"{versions} is not supported ({type(error).__name__}: {error})")

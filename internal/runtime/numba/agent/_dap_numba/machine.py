@@ -123,7 +123,9 @@ class Memory:
             return self._builder.bitcast(self._builder.gep(self.base, [WORD(offset)]), to.as_pointer())
         if (offset, to) not in self._pointers:
             with self._origin():
-                self._pointers[offset, to] = self._builder.bitcast(self._builder.gep(self.base, [WORD(offset)]), to.as_pointer())
+                self._pointers[offset, to] = self._builder.bitcast(
+                    self._builder.gep(self.base, [WORD(offset)]), to.as_pointer()
+                )
         return self._pointers[offset, to]
 
     def slot(self, slot: Slot) -> llvm.Value:

@@ -34,8 +34,9 @@ class Recorder:
         self._reads_reference_counts = any(call.scope.reads_reference_counts for call in record.calls.values())
         self.homes = Homes(lower, record, probes)
         self._results = {id(p): record.slot(self._result_type(p)) for p in probes if self._has_result(p)}
-        self.alloca = self.builder.alloca(llvm.ArrayType(WORD, record.size // 8 + SCRATCH_WORDS))
-        self.memory = machine.Memory(lower.context, self.builder, self.alloca, self.builder.goto_entry_block)
+        with self.builder.goto_entry_block():
+            self.alloca = self.builder.alloca(llvm.ArrayType(WORD, record.size // 8 + SCRATCH_WORDS))
+            self.memory = machine.Memory(lower.context, self.builder, self.alloca, self.builder.goto_entry_block)
         self.reloader = Reloader(lower, record, self.memory, self.homes, probes)
         self._states = flow.certain_before(lower.blocks, self._states_after)
         self._nans = NaNWatch(lower, record, self.memory)

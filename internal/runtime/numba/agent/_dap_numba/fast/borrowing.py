@@ -58,7 +58,9 @@ def _with_borrowers(names: set[str], borrowers: dict[str, set[str]]) -> set[str]
 
 def _is_given(graph: Graph, assignment: ir.Assign) -> bool:
     argument = assignment.value
-    return isinstance(argument, ir.Arg) and graph.typemap["arg." + argument.name] == graph.typemap[assignment.target.name]
+    return (
+        isinstance(argument, ir.Arg) and graph.typemap["arg." + argument.name] == graph.typemap[assignment.target.name]
+    )
 
 
 def _lender(graph: Graph, step: Step) -> str | None:
@@ -72,7 +74,9 @@ def _lender(graph: Graph, step: Step) -> str | None:
     if source is None:
         return None
     typ = graph.typemap[source.name]
-    if isinstance(typ, (types.Array, types.ArrayIterator, types.Pair)) and (value.op in _PARTS or subscript(step.statement)):
+    if isinstance(typ, (types.Array, types.ArrayIterator, types.Pair)) and (
+        value.op in _PARTS or subscript(step.statement)
+    ):
         return source.name if value.op != "pair_first" or typ.first_type == result else None
     is_field = isinstance(typ, types.ClassInstanceType) and value.op == "getattr"
     return source.name if is_field and (value.attr in typ.struct or isinstance(result, types.BoundFunction)) else None

@@ -70,7 +70,9 @@ def _from_split(split: Split, call: _Call, built: Built, callee: llvm.Function, 
     return builder.load(status)  # to a quiet caller, giving up is an error like any other
 
 
-def _from_library(builder: llvm.IRBuilder, call: _Call, built: Built, callee: llvm.Function, arguments: Any) -> llvm.Value:
+def _from_library(
+    builder: llvm.IRBuilder, call: _Call, built: Built, callee: llvm.Function, arguments: Any
+) -> llvm.Value:
     """Inlined into code without debug information, the fast copy would have no frame."""
     if built.quiet is None or built.quiet.effect >= Effect.READ:
         return call(callee, arguments, attrs=("noinline",))

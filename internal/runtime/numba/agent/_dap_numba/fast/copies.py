@@ -28,21 +28,36 @@ class Copies:
     """A block may have a terminator for each copy. What follows it there is not of that copy."""
 
     def __init__(self, builder: llvm.IRBuilder) -> None:
-        """Begin in the entry block, once the arguments have been unpacked. All that is put there later is shared."""
+        """Begin once the arguments have been unpacked. The function gets a new entry block, which every copy has."""
         self.builder = builder
         # What each new instruction is made for.
         self.step: Any = None
         self._current = EVERY
-        self._entry = builder.block
+        # Names the stretch of code that is being made, which is entered only at its start. None follows the last.
+        self.stretch: int | None = 0
+        unpacking = builder.function.entry_basic_block
+        self._entry = builder.function.insert_basic_block(0, "dap_entry")
+        # Here the copies part ways.
+        self.dispatch = builder.append_basic_block("dap_dispatch")
         self._fillings: dict[llvm.Block, dict[int, llvm.Block]] = {}
-        for instruction in self._entry.instructions:
-            instruction.dap_copies = CALLED
         self._insert = builder._insert
         builder._insert = self._note
+        with self.at(self._entry, EVERY):
+            builder.branch(self.dispatch)
+        with self.at(self.dispatch, CALLED):
+            self.beginning = self.gap()
+            builder.branch(unpacking)
 
     def _note(self, instruction: llvm.Instruction) -> None:
-        instruction.dap_copies = EVERY if instruction.parent is self._entry else self._current
+        is_shared = instruction.parent is self._entry
+        instruction.dap_copies = EVERY if is_shared else self._current
         instruction.dap_step = self.step
+        if self.stretch is not None and not is_shared:
+            instruction.dap_stretch = self.stretch
+            for operand in instruction.operands:
+                # LLVM would refuse that too, but in code with debug information it does so by ending the process.
+                if vars(operand).get("dap_stretch", self.stretch) != self.stretch:
+                    raise ValueError("a value is kept across a place where the call may change copies")
         self._insert(instruction)
 
     @contextlib.contextmanager

@@ -152,7 +152,9 @@ class Graph:
         outwards = sorted(self.heads.values(), key=lambda loop: len(loop.body))
         outermost: dict[int, Loop] = {}
         for loop in outwards:
-            loop.inner = list({outermost[label].head: outermost[label] for label in loop.body & outermost.keys()}.values())
+            loop.inner = list(
+                {outermost[label].head: outermost[label] for label in loop.body & outermost.keys()}.values()
+            )
             outermost.update(dict.fromkeys(loop.body, loop))
             loop.is_flat = loop.source is not None and all(i.is_flat and i.short_range for i in loop.inner)
         for loop in reversed(outwards):

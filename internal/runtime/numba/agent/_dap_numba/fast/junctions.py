@@ -25,7 +25,14 @@ _SUCCESSES = (callconv.RETCODE_OK.constant, callconv.RETCODE_NONE.constant)
 
 class Junctions:
     def __init__(
-        self, recorder: Recorder, copies: Copies, names: Names, plan: Plan, shadow: Shadow, loops: Loops, ways: Crossings
+        self,
+        recorder: Recorder,
+        copies: Copies,
+        names: Names,
+        plan: Plan,
+        shadow: Shadow,
+        loops: Loops,
+        ways: Crossings,
     ) -> None:
         self._builder = recorder.builder
         self._recorder = recorder
@@ -84,7 +91,9 @@ class Junctions:
             builder.branch(step.onward)
 
     def _is_up(self, number: int) -> llvm.Value:
-        return cgutils.is_not_null(self._builder, machine.load_anew(self._builder, self._names.flag(self._builder, number)))
+        return cgutils.is_not_null(
+            self._builder, machine.load_anew(self._builder, self._names.flag(self._builder, number))
+        )
 
     def _poll(self, step: Step, crossing: Crossing | None) -> None:
         builder, loop = self._builder, step.loop

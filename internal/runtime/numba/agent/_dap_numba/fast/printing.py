@@ -68,7 +68,9 @@ class Printer:
         parts = [self._head(c) + self._copies.body(c, lambda step, c=c: self._location(c, step)) for c in wanted]
         if copy != FAST:  # it may call itself
             typ = self._function.function_type
-            parts.append(f"declare {typ.return_type} {self._function.get_reference()}({', '.join(map(str, typ.args))})\n")
+            parts.append(
+                f"declare {typ.return_type} {self._function.get_reference()}({', '.join(map(str, typ.args))})\n"
+            )
         return "".join(parts)
 
 

@@ -68,7 +68,9 @@ class Shadow:
     def _assign(self, local: Local, probe: Probe, action: Store | Label | Unbind | None) -> None:
         self._drop_kept(local)
         if not isinstance(action, Store):
-            self._set(local.state_offset, WORD(self._record.labelled(local, action) if isinstance(action, Label) else UNBOUND))
+            self._set(
+                local.state_offset, WORD(self._record.labelled(local, action) if isinstance(action, Label) else UNBOUND)
+            )
             return
         slot = local.slots[held_type(self._recorder.type_of(probe))]
         self._set(slot.offset, self._recorder.value(probe, slot.type))

@@ -16,7 +16,7 @@ from ..machine import BYTE_POINTER, WORD
 from ..probes import Inherit, Lend, Line, Probe, Store, probes_in
 from ..recorder import Recorder
 from . import borrowing, handover, linking, loops, stack
-from .copies import CALLED, FAST, MARKED, POLLING, QUIET, RESUMED, Copies
+from .copies import FAST, MARKED, POLLING, QUIET, RESUMED, Copies
 from .crossings import Crossings, Given
 from .effects import Effect, is_scalar, subscript
 from .graph import Graph, operation_of
@@ -44,7 +44,7 @@ def is_possible(lower: Any) -> bool:
 class Split:
     def __init__(self, lower: Any, graph: Graph, recorder: Recorder, copies: Copies) -> None:
         """Begin in the function's entry block."""
-        self.builder = builder = lower.builder
+        self.builder = lower.builder
         self._lower = lower
         self._graph = graph
         self._recorder = recorder
@@ -65,19 +65,15 @@ class Split:
         recorder.unsteady = {d.local.state_offset for doubts in self._doubts.values() for d in doubts if not d.homes}
         self._quiet_callees: list[linking.Quiet | None] = []
         self._is_urgent = False
+        self._openers = {id(block.body[0]) for block in graph.blocks.values()}
         for step in self._steps.values():  # a value that crosses a junction must have a home in memory
             if step.kind:
                 lower._singly_assigned_vars -= step.alive
-        self._dispatch, start = builder.append_basic_block("dap_dispatch"), builder.append_basic_block("dap_start")
-        builder.branch(self._dispatch)
-        builder.position_at_end(self._dispatch)
-        self._beginning = self.copies.gap()
-        with self.copies.only(CALLED):
-            builder.branch(start)
-        builder.position_at_end(start)
 
     def _argument(self, name: str) -> machine.Memory:
-        return machine.Memory(self._lower.context, self.builder, llvm.Argument(self.builder.function, BYTE_POINTER, name))
+        return machine.Memory(
+            self._lower.context, self.builder, llvm.Argument(self.builder.function, BYTE_POINTER, name)
+        )
 
     def lower(self, lower_statement: _Lowering, statement: ir.Stmt) -> None:
         if self.copies.step is not None:  # it is inside a parallel loop's own statement
@@ -86,6 +82,8 @@ class Split:
         step = self.copies.step = self._steps[id(statement)]
         record, libraries = self._recorder.record, self._lower.library._linking_libraries
         sites, linked = record.next_site, len(libraries)
+        if step.kind or id(statement) in self._openers:
+            self.copies.stretch = id(statement)
         step.is_urgent, self._is_urgent = self._is_urgent, False
         self._release(step)
         self._shadow.changes = step.writes
@@ -132,7 +130,9 @@ class Split:
                 self._shadow.emit(statement)
                 if isinstance(action, Line):
                     recorder.note_position(action)
-            self._is_urgent = isinstance(action, Store) and statement.var is not None and self._holding.refers(statement.var)
+            self._is_urgent = (
+                isinstance(action, Store) and statement.var is not None and self._holding.refers(statement.var)
+            )
         if not self.builder.block.is_terminated:
             with self.copies.only(MARKED):
                 recorder.after(statement)
@@ -180,14 +180,16 @@ class Split:
             if indexed and step.effect and not (is_checked and isinstance(typeof(indexed[0].name), types.Array)):
                 return None
             is_given = step.calls_compiled and isinstance(step.statement, ir.Assign)
-            if is_given and self._holding.refers(step.statement.target):  # with a reference, which it would not give back
+            if is_given and self._holding.refers(
+                step.statement.target
+            ):  # with a reference, which it would not give back
                 return None
         has_long_loop = not all(loop.short_range for loop in self._graph.loops)
         return max(Effect.SLOW if has_long_loop else Effect.NONE, *(step.effect for step in self._steps.values()))
 
     def finish(self) -> None:
         builder, recorder, copies, names = self.builder, self._recorder, self.copies, self._names
-        returns = recorder.take_returns()
+        returns, copies.stretch = recorder.take_returns(), None
         quiet_effect = self._quiet_effect()
         borrowing.borrow(self._graph, self._steps)
         plan = self._make_plan()
@@ -209,12 +211,12 @@ class Split:
             if step.kind and quiet_effect is not None:
                 junctions.emit_quiet(step)
         copies.step = None
-        with copies.at(self._dispatch, MARKED | RESUMED):
+        with copies.at(copies.dispatch, MARKED | RESUMED):
             ways.enter()
-        with copies.at(self._dispatch, MARKED):
+        with copies.at(copies.dispatch, MARKED):
             ways.enter_marked(plan.crossings, status)
         if resumes:
-            with copies.at(self._dispatch, RESUMED):
+            with copies.at(copies.dispatch, RESUMED):
                 ways.enter_resumed(plan.crossings, self._shadow)
         self._deliver(plan, given, resumes, quiet_effect)
 
@@ -235,9 +237,14 @@ class Split:
     def _make_area(self) -> machine.Memory:
         with self.builder.goto_entry_block():
             words = self.builder.alloca(llvm.ArrayType(WORD, self._transfer.size // 8))
-        with self.copies.filling(self._beginning, FAST):
+        with self.copies.filling(self.copies.beginning, FAST):
             base = self.builder.bitcast(words, BYTE_POINTER)
-        return machine.Memory(self._lower.context, self.builder, base, lambda: self.copies.filling(self._beginning, POLLING | MARKED))
+        return machine.Memory(
+            self._lower.context,
+            self.builder,
+            base,
+            lambda: self.copies.filling(self.copies.beginning, POLLING | MARKED),
+        )
 
     def _deliver(self, plan: Plan, given: Given, resumes: bool, quiet_effect: Effect | None) -> None:
         lower, record, names = self._lower, self._recorder.record, self._names
@@ -247,7 +254,7 @@ class Split:
         names.define_flags(rest, len(record.fast["polls"]))
         handover.define(lower.context, rest, names, lower.function, record, resumes)
         made = FAST | MARKED | (RESUMED if resumes else 0) | (0 if quiet_effect is None else QUIET)
-        printer = Printer(self._recorder, self.copies, names, given, self._beginning, made)
+        printer = Printer(self._recorder, self.copies, names, given, self.copies.beginning, made)
         lower.module.dap_parts = linking.Parts(lower.function, names, printer.definition, rest, quiet_effect)
 
 

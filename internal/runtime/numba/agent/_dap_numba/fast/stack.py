@@ -45,6 +45,8 @@ def _enlarge_later_stacks(libc: ctypes.CDLL) -> None:
     attributes, size = ctypes.create_string_buffer(_ATTRIBUTES_SIZE), ctypes.c_size_t()
     if hasattr(libc, "pthread_getattr_default_np") and libc.pthread_getattr_default_np(attributes) == 0:
         libc.pthread_attr_getstacksize(attributes, ctypes.byref(size))
-        libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(max(size.value, min(size.value * _FACTOR, _LARGEST))))
+        libc.pthread_attr_setstacksize(
+            attributes, ctypes.c_size_t(max(size.value, min(size.value * _FACTOR, _LARGEST)))
+        )
         libc.pthread_setattr_default_np(attributes)
         libc.pthread_attr_destroy(attributes)

@@ -77,7 +77,9 @@ def steps_of(graph: Graph, record: Record) -> dict[int, Step]:
     for statement in graph.statements():
         key, label = id(statement), graph.labels[id(statement)]
         loop = statement.loop if isinstance(statement, Junction) and statement.loop else graph.around.get(label)
-        steps[key] = Step(statement, label, loop, effect_of(graph, statement), calls[key], place(calls[key]), alive[key])
+        steps[key] = Step(
+            statement, label, loop, effect_of(graph, statement), calls[key], place(calls[key]), alive[key]
+        )
     return steps
 
 

@@ -63,7 +63,10 @@ def pack(library: Any) -> _Packed:
     functions = {identity: _function(identity, library.codegen)[:] for identity in linking.users_functions(library)}
     callables = []
     for built, _ in getattr(library, "dap_companions", ()):
-        quiet = built.quiet and (int(built.quiet.effect), str(_whole(built.quiet._get_module_for_linking(), built.quiet.needs)))
+        quiet = built.quiet and (
+            int(built.quiet.effect),
+            str(_whole(built.quiet._get_module_for_linking(), built.quiet.needs)),
+        )
         callables.append((built.symbol, built.names.identity, quiet))
     return functions, callables, stack.has_made_room()
 

@@ -40,7 +40,9 @@ class Transfer:
         self._offsets: dict[llvm.Value, int] = {}
         self.size = _VARIABLES
         # Whether a call's variables outlive the frame that made them. The fast copy's stays in any case.
-        self.outlives_frames = not any(_is_foreign_intrinsic(s.value) for s in graph.statements() if isinstance(s, ir.Assign))
+        self.outlives_frames = not any(
+            _is_foreign_intrinsic(s.value) for s in graph.statements() if isinstance(s, ir.Assign)
+        )
 
     def _parts(self, typ: types.Type, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], types.Type]]:
         """Give the parts of a value that are addresses."""
