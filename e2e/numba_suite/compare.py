@@ -19,22 +19,7 @@ test_enums test_parfors
 """.split()
 
 # These tests assert the very things that debugging must change.
-BY_DESIGN = {
-    "test_no_array_comp": "a list with a name is kept, so that it can be shown",
-    "test_structref_caching": "the cache is not used",
-    **dict.fromkeys(
-        [
-            f"TestParforsDiagnostics.test_{name}"
-            for name in "array_expr function_replacement setitem user_varname".split()
-        ],
-        "parallel loops on different lines are not fused, so that the lines run in order",
-    ),
-    **dict.fromkeys(
-        ["test_vectorizer_fastmath_asm", "test_unsigned_refusal_to_vectorize"],
-        "they look for the vector instructions of an optimised build",
-    ),
-    "TestPrangeBasic.test_prange27": "an unused value is still computed, to be shown; this one raises",
-}
+BY_DESIGN = {"test_structref_caching": "the cache is not used"}
 
 OUTCOMES = str(Path(__file__).with_name("outcomes.py"))
 # Most of the parfors tests are skipped unless they are told that they have a process to themselves.
@@ -55,7 +40,7 @@ def run(command, names):
 def main():
     binary, *modules = sys.argv[1:]
     debugged = [os.path.abspath(binary), "run", "--python", sys.executable]
-    debugged += ["--just-my-code=false", "--bounds-check=false", "--parallel=threads"]
+    debugged += ["--just-my-code=false", "--bounds-check=false"]
     totals = Counter()
     for module in modules or MODULES:
         outcomes, messages = run(debugged, ["numba.tests." + module])
@@ -63,7 +48,9 @@ def main():
         plain = run([sys.executable], sorted(failed))[0] if failed else {}
         differ = sorted(name for name in failed if plain.get(name, "pass") in ("pass", "skip"))
         new = [name for name in differ if not name.endswith(tuple(BY_DESIGN))]
-        fallbacks = [line for line in messages.splitlines() if "is not debuggable" in line]
+        fallbacks = [
+            line for line in messages.splitlines() if "is not debuggable" in line or "no optimised copy" in line
+        ]
         counts = Counter(outcome for outcome in outcomes.values() if outcome in ("pass", "skip"))
         counts.update({"fail anyway": len(failed) - len(differ), "differ by design": len(differ) - len(new)})
         counts.update({"new failures": len(new), "fell back": len(fallbacks)})

@@ -39,7 +39,7 @@ def collatz(n):
             odd += 1
         n = 3 * n + 1 if n % 2 else n // 2
         steps += 1
-    return steps  # holds steps == 111 and odd == 41
+    return steps + start - 27  # holds steps == 111 and odd == 41
 
 
 @njit

@@ -25,7 +25,7 @@ def choose(function: Any) -> Choice:
     with frontend.planting(wanted=False):
         func_ir = compiler.run_frontend(function)
     first_watched = watching.first_line(function.__code__)
-    serial, parallel = set(), set()
+    serial, parallel = set[int](), set[int]()
     for head, loop in analysis.compute_cfg_from_blocks(func_ir.blocks).loops().items():
         line = _prange_line(func_ir, func_ir.blocks[head])
         if line is None:

@@ -96,6 +96,8 @@ class Recorder:
             probe.description.update(self.record.describe())
         elif isinstance(action, Inherit):
             self.memory.store(PARENT, self.value(probe, types.intp))
+        elif action is None:
+            raise TypeError("a junction has no place in a function with one copy")
         elif self.keeps_state(probe, action):
             for local in self.record.locals_for(action.variable):
                 slot = local.slots[held_type(self.type_of(probe))]

@@ -1,4 +1,4 @@
-"""Leaves out the reference counting of what the caller keeps alive.
+"""Leaves out the reference counting of what the caller, or another variable, keeps alive.
 
 In a plain build, Numba cancels each increment against its decrement. It cannot across a poll, where the call
 may go on in another copy. And two atomic operations cost more than all the rest of a small function.
@@ -11,6 +11,9 @@ from collections import defaultdict
 from numba.core import ir, types
 from numba.parfors.parfor import Parfor
 
+from .. import flow
+from ..probes import Probe
+from ..writable import reads
 from .effects import Effect, subscript
 from .graph import Graph, source_of
 from .steps import Step
@@ -35,22 +38,45 @@ def borrow(graph: Graph, steps: dict[int, Step]) -> None:
             owners.add(name)
             continue
         borrowers[lender].add(name)
-        if isinstance(graph.typemap[lender], types.ClassInstanceType) and not isinstance(statement.value, ir.Var):
+        if isinstance(graph.typemap[lender], types.ClassInstanceType) and isinstance(graph.typemap[name], types.Array):
             fields.add(name)
+    needed = flow.possible_after(graph.blocks, _needed_before)
     # An object keeps a field's array alive only until something sets the field.
-    exposed = {name for step in steps.values() if step.effect == Effect.OPAQUE for name in step.alive}
-    owners = _with_borrowers(owners | (_with_borrowers(fields, borrowers) & exposed), borrowers)
-    for step in steps.values():
-        statement = step.statement
-        if isinstance(statement, (ir.Assign, ir.Del)):
-            name = statement.value if isinstance(statement, ir.Del) else statement.target.name
-            step.is_uncounted = name in graph.definitions and name not in owners
-
-
-def _with_borrowers(names: set[str], borrowers: dict[str, set[str]]) -> set[str]:
-    found, waiting = set(names), list(names)
+    calls = (step.statement for step in steps.values() if step.effect == Effect.OPAQUE)
+    exposed = {name for statement in calls for name in _needed_before(statement, needed[id(statement)])}
+    owners |= (fields | _lent_by(fields, borrowers, owners)) & exposed
+    # A borrower that is still needed when its owner lets go must be an owner itself.
+    outliving: dict[str | None, set[str]] = defaultdict(set)
+    for key, step in steps.items():
+        if (name := _replaced(step.statement)) in borrowers:
+            outliving[name] |= needed[key]
+    waiting = sorted(owners & borrowers.keys())
     while waiting:
-        new = borrowers[waiting.pop()] - found
+        owner = waiting.pop()
+        new = _lent_by({owner}, borrowers, owners) & outliving[owner]
+        owners |= new
+        waiting += sorted(new)
+    for step in steps.values():
+        name = _replaced(step.statement)
+        step.is_uncounted = name in graph.definitions and name not in owners
+
+
+def _replaced(statement: ir.Stmt) -> str | None:
+    if isinstance(statement, ir.Assign):
+        return str(statement.target.name)
+    return str(statement.value) if isinstance(statement, ir.Del) else None
+
+
+def _needed_before(statement: ir.Stmt, needed: frozenset[str]) -> frozenset[str]:
+    shown = [statement.var.name] if isinstance(statement, Probe) and statement.var else []
+    assigned = [statement.target.name] if isinstance(statement, ir.Assign) else []
+    return needed.difference(assigned).union(reads(statement), shown)
+
+
+def _lent_by(lenders: set[str], borrowers: dict[str, set[str]], owners: set[str]) -> set[str]:
+    found, waiting = set[str](), list(lenders)
+    while waiting:
+        new = borrowers.get(waiting.pop(), set()) - owners - found
         found |= new
         waiting += new
     return found
@@ -78,5 +104,5 @@ def _lender(graph: Graph, step: Step) -> str | None:
         value.op in _PARTS or subscript(step.statement)
     ):
         return source.name if value.op != "pair_first" or typ.first_type == result else None
-    is_field = isinstance(typ, types.ClassInstanceType) and value.op == "getattr"
-    return source.name if is_field and (value.attr in typ.struct or isinstance(result, types.BoundFunction)) else None
+    is_member = isinstance(typ, types.ClassInstanceType) and value.op == "getattr"
+    return source.name if is_member and isinstance(result, (types.Array, types.BoundFunction)) else None

@@ -74,7 +74,7 @@ def _from_library(
     builder: llvm.IRBuilder, call: _Call, built: Built, callee: llvm.Function, arguments: Any
 ) -> llvm.Value:
     """Inlined into code without debug information, the fast copy would have no frame."""
-    if built.quiet is None or built.quiet.effect >= Effect.READ:
+    if built.quiet is None or built.quiet.conduct.effect >= Effect.READ:
         return call(callee, arguments, attrs=("noinline",))
     flag, status = built.names.flag(builder, ANYTHING), cgutils.alloca_once(builder, callconv.errcode_t)
     if any(name in builder.function.name for name in _ELEMENTWISE):

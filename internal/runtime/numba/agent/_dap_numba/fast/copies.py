@@ -138,7 +138,7 @@ class Copies:
 
 
 def _is_needless_count(call: llvm.CallInstr, copy: int) -> bool:
-    """What a quiet copy handles, its caller keeps alive. Without references of its own, it can give up anywhere."""
+    """All that a quiet copy handles, its caller keeps alive. Without references of its own, it can give up anywhere."""
     if getattr(call.callee, "name", "") not in _COUNTING:
         return False
     is_numbas = getattr(call, "dap_copies", EVERY) == EVERY

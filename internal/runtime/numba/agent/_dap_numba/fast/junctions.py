@@ -23,6 +23,10 @@ from .steps import Step
 _SUCCESSES = (callconv.RETCODE_OK.constant, callconv.RETCODE_NONE.constant)
 
 
+def is_success(ret: llvm.Ret) -> bool:
+    return isinstance(ret.return_value, llvm.Constant) and ret.return_value.constant in _SUCCESSES
+
+
 class Junctions:
     def __init__(
         self,
@@ -121,12 +125,12 @@ class Junctions:
                 self._ways.leave(crossing, WORD(0))
 
     def end_returns(self, returns: list[llvm.Ret], exit_status: llvm.PhiInstr) -> None:
-        """Replace Numba's returns. In the fast code, an exception that is to be shown goes to the marked copy's exit."""
+        """Replace Numba's returns. An exception that is to be shown goes on to the marked copy's exit."""
         builder = self._builder
         failures: dict[Loop | None, list[llvm.Ret]] = defaultdict(list)
         for ret in returns:
             block, status = ret.parent, ret.return_value
-            succeeds = isinstance(status, llvm.Constant) and status.constant in _SUCCESSES
+            succeeds = is_success(ret)
             self._copies.step = ret.dap_step
             with self._copies.at(block, MARKED):
                 exit_status.add_incoming(status, block)

@@ -20,8 +20,8 @@ from .. import usercode
 from ..hooks import Original, around
 from ..record import Record
 from .copies import FAST, MARKED, QUIET
-from .effects import Effect
 from .names import Names
+from .quiet import Conduct
 
 # A companion takes in a function with so few blocks, to inline it. It calls any other where that already is.
 _SMALL = 24
@@ -32,8 +32,8 @@ class Quiet:
 
     _reload_init: frozenset[Any] = frozenset()
 
-    def __init__(self, effect: Effect, text: str, needs: list[Any]) -> None:
-        self.effect = effect
+    def __init__(self, conduct: Conduct, text: str, needs: list[Any]) -> None:
+        self.conduct = conduct
         self.text = text
         self.needs = needs
         self._module: Any = None
@@ -66,7 +66,7 @@ class Parts:
     definition: Callable[[int], str]
     # The handover and the flags.
     rest: llvm.Module
-    quiet_effect: Effect | None
+    conduct: Conduct | None
 
 
 class Origin(NamedTuple):
@@ -133,9 +133,9 @@ def _add_module(original: Original, library: Any, module: Any) -> None:
     companion.dap_needs = _last_of_each(library)
     origins[parts.names.identity] = origins[parts.names.identity]._replace(companion=companion)
     built = Built(parts.function.name, parts.names)
-    if parts.quiet_effect is not None:
+    if parts.conduct is not None:
         with _printed_as(parts.function, parts.definition(QUIET)):
-            built.quiet = Quiet(parts.quiet_effect, str(module), _last_of_each(library))
+            built.quiet = Quiet(parts.conduct, str(module), _last_of_each(library))
     library.dap_companions = [*getattr(library, "dap_companions", ()), (built, companion)]
 
 

@@ -100,8 +100,11 @@ def doubts(graph: Graph, recorder: Recorder, steps: dict[int, Step], loop: Loop)
         found = recorder.record.locals_for(statement.action.variable) if is_store else ()
         return frozenset(local.state_offset for local in found)
 
+    def assigned_after(statement: ir.Stmt, known: frozenset[int]) -> frozenset[int]:
+        return known | assigned(statement)
+
     turn = _one_turn(graph, loop)
-    always = flow.certain_before(turn, lambda statement, known: known | assigned(statement))
+    always = flow.certain_before(turn, assigned_after)
     sometimes = frozenset().union(*map(assigned, graph.statements(loop))) - always[id(turn[_END].terminator)]
     alive = sorted(steps[id(graph.blocks[loop.head].body[0])].alive)
     return [

@@ -76,9 +76,7 @@ class Plan:
     def _choose_polls(self) -> set[Step]:
         def after(statement: ir.Stmt, is_due: bool) -> bool:
             step = self._steps[id(statement)]
-            return step.kind is None and (
-                is_due or step.effect == Effect.OPAQUE or step.effect > 0 and bool(step.retries)
-            )
+            return step.kind is None and (is_due or step.effect == Effect.OPAQUE or step.may_last)
 
         is_due = flow.forwards(self._graph.blocks, False, after, bool.__or__)
         polls = {s for key, s in self._steps.items() if s.kind is not None and (s.kind != Kind.LINE or is_due[key])}

@@ -6,6 +6,7 @@ are. Its line numbers are those of sites, plus one.
 
 from __future__ import annotations
 
+import functools
 import json
 from typing import Any
 
@@ -57,15 +58,14 @@ class Printer:
         elif copy == QUIET and "alwaysinline" in function.attributes:
             attributes.append("alwaysinline")
         linkage = "linkonce_odr " if copy == QUIET else ""
-        return (
-            f"define {linkage}{function.function_type.return_type} {_reference(self._symbols[copy], function)}"
-            f"({', '.join(parameters)}) {' '.join({*attributes, 'uwtable'})} !dbg {self._subprograms[copy].get_reference()}\n"
-        )
+        name = _reference(self._symbols[copy], function)
+        rest = f"{' '.join(sorted({*attributes, 'uwtable'}))} !dbg {self._subprograms[copy].get_reference()}"
+        return f"define {linkage}{function.function_type.return_type} {name}({', '.join(parameters)}) {rest}\n"
 
     def definition(self, copy: int) -> str:
         """Give the text that stands for the function in one of its modules."""
         wanted = [copy, RESUMED] if copy == MARKED and self._made & RESUMED else [copy]
-        parts = [self._head(c) + self._copies.body(c, lambda step, c=c: self._location(c, step)) for c in wanted]
+        parts = [self._head(c) + self._copies.body(c, functools.partial(self._location, c)) for c in wanted]
         if copy != FAST:  # it may call itself
             typ = self._function.function_type
             parts.append(

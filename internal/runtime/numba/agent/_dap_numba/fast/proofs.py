@@ -32,7 +32,7 @@ class _Linear(NamedTuple):
 
 
 class _Claim(NamedTuple):
-    index: _Linear
+    value: _Linear
     length: _Term
     wraps: bool
 
@@ -78,12 +78,12 @@ class Proof:
     @property
     def bounds_the_loop(self) -> bool:
         """Say whether the loop has no more turns than some array has elements, give or take."""
-        strides = (dict(claim.index.strides).get(self._loop.head) for claim in self._claims)
+        strides = (dict(claim.value.strides).get(self._loop.head) for claim in self._claims)
         return any(isinstance(stride, int) and stride != 0 for stride in strides)
 
     def _inside(self, var: ir.Var) -> Any:
         """Give the expression that sets a variable in the loop, or None if the loop leaves it alone."""
-        found = self._graph.definitions.get(var.name, ())
+        found = self._graph.definitions.get(var.name, [])
         if all(self._graph.labels[id(assignment)] not in self._loop.body for assignment in found):
             return None
         if len(found) > 1:
@@ -217,18 +217,19 @@ class Proof:
         builder, values = lower.builder, _Values(lower, counter)
         holds = cgutils.true_bit
         for index, length, wraps in self._claims:
-            spans = []
+            spans: list[tuple[_Term, _Term]] = []
             for head, stride in index.strides:
-                turns = ("count",) if head == self._loop.head else len(self._graph.heads[head].short_range or ())
+                turns: Any = ("count",) if head == self._loop.head else len(self._graph.heads[head].short_range or ())
                 last = _combine("sub", turns, 1)
                 if stride not in (1, -1):
                     product = builder.smul_with_overflow(values.of(stride), values.of(last))
                     holds = builder.and_(holds, builder.not_(builder.extract_value(product, 1)))
                 spans.append((0, _combine("mul", stride, last)))
+            corner: tuple[_Term, ...]
             for corner in itertools.product(*spans):
                 value, limit = index.first, length
-                for span in filter(None, corner):
-                    value = _combine("add", value, span)
+                for span in corner:
+                    value = _combine("add", value, span) if span else value
                 if wraps:
                     value, limit = _combine("add", value, length), _combine("add", length, length)
                 holds = builder.and_(holds, builder.icmp_unsigned("<", values.of(value), values.of(limit)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir as llvm
@@ -13,15 +13,15 @@ from numba.core.unsafe import eh
 from .. import exceptions, machine
 from ..hooks import Original, around
 from ..machine import BYTE_POINTER, WORD
-from ..probes import Inherit, Lend, Line, Probe, Store, probes_in
+from ..probes import Lend, Line, Probe, Store
 from ..recorder import Recorder
-from . import borrowing, handover, linking, loops, stack
-from .copies import FAST, MARKED, POLLING, QUIET, RESUMED, Copies
+from . import borrowing, handover, linking, loops, quiet, stack
+from .copies import EVERY, FAST, MARKED, POLLING, QUIET, RESUMED, Copies, Gap
 from .crossings import Crossings, Given
-from .effects import Effect, is_scalar, subscript
+from .effects import Effect, is_scalar
 from .graph import Graph, operation_of
-from .holding import Holding, refers_to_memory
-from .junctions import Junctions
+from .holding import Holding
+from .junctions import Junctions, is_success
 from .names import Names
 from .plan import Plan
 from .printing import Printer
@@ -64,7 +64,10 @@ class Split:
         self._doubts = {loop: loops.doubts(graph, recorder, self._steps, loop) for loop in self._proofs}
         recorder.unsteady = {d.local.state_offset for doubts in self._doubts.values() for d in doubts if not d.homes}
         self._quiet_callees: list[linking.Quiet | None] = []
+        self._may_be_quiet = quiet.is_conceivable(lower, graph, self._steps)
         self._is_urgent = False
+        # The copies that check the indexes of the statement which is being lowered.
+        self.checking = EVERY
         self._openers = {id(block.body[0]) for block in graph.blocks.values()}
         for step in self._steps.values():  # a value that crosses a junction must have a home in memory
             if step.kind:
@@ -117,7 +120,8 @@ class Split:
         recorder, action = self._recorder, statement.action if isinstance(statement, Probe) else None
         if not isinstance(statement, Probe):
             blocks = len(self.builder.function.blocks)
-            lower_statement(statement)
+            with self._checks():
+                lower_statement(statement)
             self._transfer.after(statement)
             if operation_of(statement) == "iternext":
                 loops.deny_overflow(self._lower, statement, blocks)
@@ -137,6 +141,21 @@ class Split:
             with self.copies.only(MARKED):
                 recorder.after(statement)
 
+    @contextlib.contextmanager
+    def _checks(self) -> Iterator[None]:
+        """A quiet copy checks even if the others do not, so that a crash happens where there is a record."""
+        step, context = self.copies.step, self._lower.context
+        is_checked = context.enable_boundscheck
+        if step.is_proven:
+            self.checking = MARKED
+        elif not is_checked and self._may_be_quiet and quiet.indexes_array(self._graph, step):
+            self.checking, context.enable_boundscheck = QUIET, True
+            self._may_be_quiet = context.enable_boundscheck  # NUMBA_BOUNDSCHECK has the last word
+        try:
+            yield
+        finally:
+            self.checking, context.enable_boundscheck = EVERY, is_checked
+
     def _lower_inner(self, statement: ir.Stmt, lower_statement: _Lowering) -> None:
         """The workers read the record, so it hears of each change at once."""
         self._shadow.changes = set()
@@ -149,7 +168,7 @@ class Split:
         step = self.copies.step
         step.calls_compiled = True
         step.calls_unknown |= not isinstance(callee, llvm.Function)
-        self._quiet_callees.append(built and built.quiet)
+        self._quiet_callees.append(built.quiet if built else None)
         if callee is self.builder.function:
             step.callees.add(self._names.identity)
 
@@ -162,35 +181,16 @@ class Split:
                 stack.make_room()
         if not step.callees and not step.calls_unknown:
             return
-        quiet = self._quiet_callees[0] if len(self._quiet_callees) == 1 else None
+        callee = self._quiet_callees[0] if len(self._quiet_callees) == 1 else None
+        step.may_last = any(other and other.conduct.has_loop for other in self._quiet_callees)
         is_plain_call = isinstance(statement, ir.Assign) and is_scalar(typeof(statement.target.name))
-        step.effect = quiet.effect if quiet and is_plain_call and not step.calls_unknown else Effect.OPAQUE
-
-    def _quiet_effect(self) -> Effect | None:
-        """Give what a call does, if the function can have a quiet copy: it must be safe to begin it again."""
-        context, typeof = self._lower.context, self._lower.typeof
-        is_worker = any(isinstance(probe.action, Inherit) for probe in probes_in(self._graph.blocks.values()))
-        are_ranges = all(loop.is_flat and loop.bounds for loop in self._graph.loops)
-        if is_worker or not are_ranges or refers_to_memory(context, self._lower.fndesc.restype):
-            return None
-        for step in self._steps.values():
-            indexed, is_checked = subscript(step.statement), context.enable_boundscheck or step.is_proven
-            if step.effect > Effect.READ:
-                return None
-            if indexed and step.effect and not (is_checked and isinstance(typeof(indexed[0].name), types.Array)):
-                return None
-            is_given = step.calls_compiled and isinstance(step.statement, ir.Assign)
-            if is_given and self._holding.refers(
-                step.statement.target
-            ):  # with a reference, which it would not give back
-                return None
-        has_long_loop = not all(loop.short_range for loop in self._graph.loops)
-        return max(Effect.SLOW if has_long_loop else Effect.NONE, *(step.effect for step in self._steps.values()))
+        step.effect = callee.conduct.effect if callee and is_plain_call and not step.calls_unknown else Effect.OPAQUE
 
     def finish(self) -> None:
         builder, recorder, copies, names = self.builder, self._recorder, self.copies, self._names
         returns, copies.stretch = recorder.take_returns(), None
-        quiet_effect = self._quiet_effect()
+        failing = {ret.dap_step for ret in returns if not is_success(ret)}
+        conduct = quiet.conduct(self._lower, self._graph, self._steps, failing) if self._may_be_quiet else None
         borrowing.borrow(self._graph, self._steps)
         plan = self._make_plan()
         self._transfer.lay_out(frozenset().union(*(crossing.alive for crossing in plan.crossings)))
@@ -208,7 +208,7 @@ class Split:
             junctions.keep_record(step)
             if step.kind:
                 junctions.emit(step, crossing_of.get(step), resumes)
-            if step.kind and quiet_effect is not None:
+            if step.kind and conduct is not None:
                 junctions.emit_quiet(step)
         copies.step = None
         with copies.at(copies.dispatch, MARKED | RESUMED):
@@ -218,7 +218,7 @@ class Split:
         if resumes:
             with copies.at(copies.dispatch, RESUMED):
                 ways.enter_resumed(plan.crossings, self._shadow)
-        self._deliver(plan, given, resumes, quiet_effect)
+        self._deliver(plan, given, resumes, conduct)
 
     def _make_plan(self) -> Plan:
         plan = Plan(self._graph, self._steps, self._proofs)
@@ -226,12 +226,12 @@ class Split:
         for loop in plan.bare:
             exit = plan.exit_of(loop)
             self._shadow.changes = exit.writes
-            with self.copies.filling(exit.gap, POLLING):
+            with self.copies.filling(Gap(exit.block, 0), POLLING):
                 loops.settle(self._lower, self._shadow, self._doubts[loop])
             plan.first_of(loop.head).loses_local |= any(not doubt.homes for doubt in self._doubts[loop])
             places = [step.place for step in (plan.exit_of(loop), *plan.inside[loop]) if step.place]
-            details = {"caller": places[0] if places else 0, "places": sorted(set(places))}
-            plan.bare[loop] = record.site("loop", stale=sorted(plan.left_by(loop)), **details)
+            own, stale = places[0] if places else 0, sorted(plan.left_by(loop))
+            plan.bare[loop] = record.site("loop", caller=own, places=sorted(set(places)), stale=stale)
         return plan
 
     def _make_area(self) -> machine.Memory:
@@ -246,23 +246,23 @@ class Split:
             lambda: self.copies.filling(self.copies.beginning, POLLING | MARKED),
         )
 
-    def _deliver(self, plan: Plan, given: Given, resumes: bool, quiet_effect: Effect | None) -> None:
+    def _deliver(self, plan: Plan, given: Given, resumes: bool, conduct: quiet.Conduct | None) -> None:
         lower, record, names = self._lower, self._recorder.record, self._names
         record.fast |= {"origin": record.origin, "polls": plan.describe(), "freesEarly": plan.frees_early()}
-        record.fast["quietReads"] = quiet_effect == Effect.READ
+        record.fast["quietReads"] = conduct is not None and conduct.effect >= Effect.READ
         rest = lower.library.create_ir_module(names.handover)
         names.define_flags(rest, len(record.fast["polls"]))
         handover.define(lower.context, rest, names, lower.function, record, resumes)
-        made = FAST | MARKED | (RESUMED if resumes else 0) | (0 if quiet_effect is None else QUIET)
+        made = FAST | MARKED | (RESUMED if resumes else 0) | (0 if conduct is None else QUIET)
         printer = Printer(self._recorder, self.copies, names, given, self.copies.beginning, made)
-        lower.module.dap_parts = linking.Parts(lower.function, names, printer.definition, rest, quiet_effect)
+        lower.module.dap_parts = linking.Parts(lower.function, names, printer.definition, rest, conduct)
 
 
 @around(cgutils, "do_boundscheck")
 def _check_bounds(original: Original, context: Any, builder: Any, *args: Any, **kwargs: Any) -> None:
     """The fast code has no need of a check that was made before the loop."""
     split = split_of(builder)
-    with split.copies.only(MARKED) if split and split.copies.step.is_proven else contextlib.nullcontext():
+    with split.copies.only(split.checking) if split and split.checking != EVERY else contextlib.nullcontext():
         original(context, builder, *args, **kwargs)
 
 

@@ -46,6 +46,8 @@ class Step:
     callees: set[str] = field(default_factory=set)
     calls_unknown: bool = False
     calls_compiled: bool = False
+    # It calls a quiet copy that leaves long work to the fast one.
+    may_last: bool = False
     # For each call of a quiet copy, the gaps before and after the call that follows if that gives up.
     retries: list[tuple[Gap, Gap]] = field(default_factory=list)
     # The record must hear of what the step before has stored, at once.

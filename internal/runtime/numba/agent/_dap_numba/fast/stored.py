@@ -11,6 +11,7 @@ import llvmlite.binding
 from . import linking, stack
 from .effects import Effect
 from .names import Names
+from .quiet import Conduct
 
 
 class Unstorable(Exception):
@@ -63,10 +64,10 @@ def pack(library: Any) -> _Packed:
     functions = {identity: _function(identity, library.codegen)[:] for identity in linking.users_functions(library)}
     callables = []
     for built, _ in getattr(library, "dap_companions", ()):
-        quiet = built.quiet and (
-            int(built.quiet.effect),
-            str(_whole(built.quiet._get_module_for_linking(), built.quiet.needs)),
-        )
+        quiet = None
+        if built.quiet:
+            text = str(_whole(built.quiet._get_module_for_linking(), built.quiet.needs))
+            quiet = (int(built.quiet.conduct.effect), built.quiet.conduct.has_loop, text)
         callables.append((built.symbol, built.names.identity, quiet))
     return functions, callables, stack.has_made_room()
 
@@ -83,7 +84,11 @@ def unpack(packed: _Packed, generator: Any, load_library: Callable[[], Any]) -> 
     library = load_library()
     library.dap_reaches = frozenset(functions)
     for symbol, identity, quiet in packed[1]:
-        linking.publish(linking.Built(symbol, Names(identity), quiet and linking.Quiet(Effect(quiet[0]), quiet[1], [])))
+        built = linking.Built(symbol, Names(identity))
+        if quiet:
+            effect, has_loop, text = quiet
+            built.quiet = linking.Quiet(Conduct(Effect(effect), has_loop), text, [])
+        linking.publish(built)
     if packed[2]:
         stack.make_room()
     return library

@@ -17,8 +17,31 @@ from .graph import Graph, Loop, operation_of
 # raised, and otherwise the same number if the loop there is refused by its proof.
 CROSSING, STATUS, _VARIABLES = 0, 8, 16
 _EPHEMERAL = (types.EphemeralPointer, types.EphemeralArray)
-# A value of these may be the address of something in the frame.
-_ADDRESSES = (*_EPHEMERAL, types.Generator, types.Record)
+# These point only to the heap, or to constants.
+_SELF_CONTAINED = (
+    types.Number,
+    types.Boolean,
+    types.NPDatetime,
+    types.NPTimedelta,
+    types.EnumMember,
+    types.CharSeq,
+    types.UnicodeCharSeq,
+    types.Buffer,
+    types.UnicodeType,
+    types.MemInfoPointer,
+    types.ListType,
+    types.DictType,
+    types.List,
+    types.Set,
+    types.ClassInstanceType,
+    types.StructRef,
+    types.FunctionType,
+    types.ExternalFunctionPointer,
+    types.NumPyRandomGeneratorType,
+    types.Literal,
+    types.Callable,
+    types.DTypeSpec,
+)
 
 
 class _Counter(NamedTuple):
@@ -45,16 +68,20 @@ class Transfer:
         )
 
     def _parts(self, typ: types.Type, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], types.Type]]:
-        """Give the parts of a value that are addresses."""
+        """Give the parts of a value that may be the address of something in the frame, as in a dict's iterator."""
         model = self._lower.context.data_model_manager[typ]
-        if isinstance(typ, _ADDRESSES):
-            yield path, typ
+        if isinstance(typ, types.BoundFunction):
+            yield from self._parts(typ.this, path)
+        elif isinstance(typ, _SELF_CONTAINED) or isinstance(typ, types.Dummy) and not isinstance(typ, types.RawPointer):
+            return
         elif isinstance(typ, types.UniTuple):
-            for position, member in enumerate(typ if any(self._parts(typ.dtype)) else ()):
-                yield from self._parts(member, (*path, position))
+            for position in range(len(typ) if any(self._parts(typ.dtype)) else 0):
+                yield from self._parts(typ.dtype, (*path, position))
         elif isinstance(model, models.StructModel):
             for position in range(model.field_count):
                 yield from self._parts(model.get_type(position), (*path, position))
+        else:
+            yield path, typ
 
     def _is_private(self, var: ir.Var) -> bool:
         """Say whether no other variable can reach a value's counters."""
