@@ -70,8 +70,8 @@ bench:
 
 # More generated programs, expressions and conditions than `make test` has time for.
 differential:
-	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestKernelExpressions' ./e2e \
-		-generated 60 -expressions 50 -seed $(SEED) && \
+	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestSwitching|TestKernelExpressions' ./e2e \
+		-patience 30m -generated 60 -switches 3000 -expressions 50 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestAgainstNumPy ./internal/expr/python -rounds 5000 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestNoStopIsEverSkipped ./internal/expr/condition -conditions 20000 -seed $(SEED)
 

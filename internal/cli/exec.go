@@ -26,9 +26,9 @@ func execCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "exec [flags] PROGRAM [ARG]...",
 		Short: "Run a program with no debugger, ready for an editor to attach later",
-		Long: `Run a program with its Numba functions built for debugging and its kernels ready
-to be, and let any process of yours attach to it. It keeps this command's
-process id, stays parallel, and gets no bounds checks.
+		Long: `Run a program with its Numba functions and kernels ready for debugging, and let
+any process of yours attach to it. It keeps this command's process id, runs
+optimised and parallel, and gets no bounds checks.
 
 Flags go before PROGRAM; whatever follows it is passed to the program.`,
 		Example:               "  dap-numba exec simulate.py --days 30\n  mpirun -n 4 dap-numba exec --wait --ranks 0 halo.py",

@@ -31,6 +31,7 @@ func (f *programFlags) add(flags *pflag.FlagSet, keys *launch.Arguments, ranksUs
 	flags.BoolVar(&keys.JustMyCode, "just-my-code", keys.JustMyCode, "leave installed packages alone")
 	flags.BoolVar(&keys.BoundsCheck, "bounds-check", keys.BoundsCheck, "raise IndexError for an index out of range")
 	flags.StringVar(&keys.Parallel, "parallel", keys.Parallel, "run prange and work-groups in `MODE`: auto, serial or threads")
+	flags.StringVar(&keys.DebugBuild, "debug-build", keys.DebugBuild, "`WHEN` to run code in its debug build: auto (once it is looked at) or always")
 	flags.StringVar(&f.ranks, "ranks", "", ranksUsage)
 }
 

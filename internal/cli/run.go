@@ -59,7 +59,6 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 	flags.BoolVar(&f.NaN, "nan", false, "stop where Numba code first stores a NaN")
 	flags.StringVar(&keys.CoreFile, "core", "", "show the stack and the variables in the core dump `FILE`, in place of running a PROGRAM")
 	f.program.add(flags, keys, "let only the MPI ranks in `LIST` stop, such as 0,2-3")
-	flags.StringVar(&keys.DebugBuild, "debug-build", keys.DebugBuild, "`WHEN` to build a kernel for debugging: auto (once it is looked at) or always")
 	flags.BoolVar(&keys.StopOnEntry, "stop-on-entry", false, "stop on the first line of compiled code that runs")
 	flags.BoolVar(&keys.NoDebug, "no-debug", false, "run without debugging")
 	flags.BoolVar(&keys.Interpreted, "interpreted", keys.Interpreted, "stop in interpreted Python too, through debugpy")
