@@ -55,7 +55,14 @@ def main():
         counts.update({"fail anyway": len(failed) - len(differ), "differ by design": len(differ) - len(new)})
         counts.update({"new failures": len(new), "fell back": len(fallbacks)})
         totals.update(counts)
-        print(module, dict(counts), *fallbacks, *(f"{name}\n{outcomes[name]}" for name in new), sep="\n  ", flush=True)
+        print(
+            module,
+            dict(counts),
+            *fallbacks,
+            *(f"{name}\n{outcomes[name][-2000:]}" for name in new),
+            sep="\n  ",
+            flush=True,
+        )
     print("total", dict(totals))
     return 1 if totals["new failures"] else 0
 

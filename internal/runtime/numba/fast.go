@@ -13,7 +13,7 @@ import (
 // A function's fast code has no markers, and may be inlined into other fast code. The debug information names each
 // part for its copy and its function's id, as agent/_dap_numba/fast/names.py has them.
 const (
-	fastCopy    = "dap.fast."
+	fastCopy    = "dap.optimised."
 	resumedCopy = "dap.resumed."
 	quietCopy   = "dap.quiet."
 	flagsSymbol = "dap.flags."

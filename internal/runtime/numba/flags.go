@@ -24,6 +24,9 @@ type poll struct {
 	Raises bool `json:"raises"`
 }
 
+// The first flag is for exceptions, and the second for the whole function.
+const exceptionFlag, anythingFlag = 0, 1
+
 // attention is what is wanted of one function.
 type attention struct {
 	sites      []int64
@@ -33,7 +36,7 @@ type attention struct {
 // Route implements engine.Router. Callers run their marked copies too, so that they can be set, and stepped back to.
 func (r *Runtime) Route(process backend.Process, codes iter.Seq[engine.Code], wanted engine.Wanted) (err error) {
 	attentions := map[*function]attention{}
-	lookedAt := map[string]bool{}
+	lookedAt, hasBreakpoint := map[string]bool{}, map[string]bool{}
 	var split []*function
 	for each := range codes {
 		own, _ := each.(*code)
@@ -45,6 +48,9 @@ func (r *Runtime) Route(process backend.Process, codes iter.Seq[engine.Code], wa
 			if paid.sites != nil {
 				lookedAt[f.record.ID] = true
 			}
+			if paid.sites != nil && slices.ContainsFunc(f.markers, func(m marker) bool { return wanted.Breakpoints[m.addr] }) {
+				hasBreakpoint[f.record.ID] = true
+			}
 			if f.flags != 0 {
 				split, attentions[f] = append(split, f), paid
 			}
@@ -52,7 +58,7 @@ func (r *Runtime) Route(process backend.Process, codes iter.Seq[engine.Code], wa
 	}
 	for _, f := range split {
 		flags := f.record.Fast.flags(attentions[f], lookedAt, wanted.Everywhere)
-		r.explainKeeping(f, wanted.Breakpoints)
+		r.explainKeeping(f, hasBreakpoint)
 		if !bytes.Equal(flags, f.raised) {
 			err = errors.Join(err, process.Patch(flags, f.flags))
 			f.raised = flags
@@ -62,15 +68,27 @@ func (r *Runtime) Route(process backend.Process, codes iter.Seq[engine.Code], wa
 }
 
 // explainKeeping says once that a breakpoint has changed when memory is freed.
-func (r *Runtime) explainKeeping(f *function, breakpoints map[uint64]bool) {
-	if r.hasExplainedKeeping || !f.record.Fast.FreesEarly {
+func (r *Runtime) explainKeeping(f *function, hasBreakpoint map[string]bool) {
+	fast := f.record.Fast
+	if r.hasExplainedKeeping || !fast.FreesEarly || len(fast.Polls) <= anythingFlag {
 		return
 	}
-	if i := slices.IndexFunc(f.markers, func(m marker) bool { return m.isLine() && breakpoints[m.addr] }); i >= 0 {
+	if hasBreakpoint[f.record.ID] || fast.Polls[anythingFlag].leadsTo(hasBreakpoint) {
 		r.hasExplainedKeeping = true
-		r.notices = append(r.notices, fmt.Sprintf("While %s has a breakpoint, its arrays stay alive until it returns, for Locals. "+
-			`Without one, and with "debugBuild": "auto", each is freed after its last use.`, plainName(f.markers[i].scope.Name)))
+		r.notices = append(r.notices, fmt.Sprintf("While %s leads to a breakpoint, its arrays stay alive until it returns, for Locals. "+
+			`Otherwise, with "debugBuild": "auto", each is freed after its last use.`, f.name()))
 	}
+}
+
+func (f *function) name() string {
+	if i := slices.IndexFunc(f.markers, marker.isLine); i >= 0 {
+		return plainName(f.markers[i].scope.Name)
+	}
+	return "a function"
+}
+
+func (p poll) leadsTo(functions map[string]bool) bool {
+	return p.Indirect && len(functions) > 0 || slices.ContainsFunc(p.Callees, func(id string) bool { return functions[id] })
 }
 
 func (f *function) attention(traps map[uint64]bool) (paid attention) {
@@ -88,19 +106,17 @@ func (f *function) attention(traps map[uint64]bool) (paid attention) {
 }
 
 func (c *fastCode) flags(paid attention, lookedAt map[string]bool, everywhere bool) []byte {
-	const raised, anything = 0, 1 // the first flag is for exceptions, and the second for the whole function
 	isReached := func(p poll) bool {
-		return p.Indirect && len(lookedAt) > 0 ||
-			slices.ContainsFunc(p.Callees, func(id string) bool { return lookedAt[id] }) ||
+		return p.leadsTo(lookedAt) ||
 			slices.ContainsFunc(p.Sites, func(part [2]int64) bool {
 				next, _ := slices.BinarySearch(paid.sites, part[0])
 				return next < len(paid.sites) && paid.sites[next] < part[1]
 			})
 	}
-	keepsLocals := len(c.Polls) > anything && isReached(c.Polls[anything])
+	keepsLocals := len(c.Polls) > anythingFlag && isReached(c.Polls[anythingFlag])
 	flags := make([]byte, len(c.Polls))
 	for i, p := range c.Polls {
-		if everywhere && i != raised || isReached(p) || p.Loses && keepsLocals || p.Raises && paid.exceptions {
+		if everywhere && i != exceptionFlag || isReached(p) || p.Loses && keepsLocals || p.Raises && paid.exceptions {
 			flags[i] = 1
 		}
 	}

@@ -34,6 +34,27 @@ def _drop_inlined(original: Original, func_ir: ir.FunctionIR, *rest: Any, **more
     return original(func_ir, *rest, **more)
 
 
+@around(inline_closurecall, "_inline_const_arraycall")
+def _build_in_place(original: Original, block: ir.Block, func_ir: ir.FunctionIR, *rest: Any) -> Any:
+    """np.array(items) does without the list, if nothing else reads that."""
+    stores = [probe for probe in block.find_insts(Probe) if isinstance(probe.action, Store)]
+    unwatched = [probe for probe in stores if numbered(probe.action.variable.scope).is_unwatched]
+    aside = [(p, p.var) for p in unwatched if getattr(_source(func_ir, p.var), "op", None) == "build_list"]
+    for probe, _ in aside:
+        probe.var = None
+    body = None
+    try:
+        body = original(block, func_ir, *rest)
+        return body
+    finally:
+        assigned = {s.target.name for s in body or block.body if isinstance(s, ir.Assign)}
+        for probe, var in aside:
+            if var.name in assigned:
+                probe.var = var
+            else:
+                probe.action = removed(probe.action)
+
+
 @around(inline_closurecall, "_find_arraycall")
 def _find_array_call(original: Original, func_ir: ir.FunctionIR, block: ir.Block) -> Any:
     """np.array([... for ...]) is built without a list, but only if the statements form an exact run."""

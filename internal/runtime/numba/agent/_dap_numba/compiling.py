@@ -107,56 +107,41 @@ def _compile_with_probes(
     code, always = function.__code__, channel.settings().always_debug
     is_users = usercode.is_users(code)
     # A library's function gets probes too, where it inlines one of the user's.
-    wanted, serial_lines = is_users or not flags.enable_pyobject, frozenset[int]()
-    if is_users:
-        flags, serial_lines = _debug_flags(function, flags)
+    wanted = is_users or not flags.enable_pyobject
     is_unwatched = not always and not (is_users and watching.first_line(code))
     cause = None
-    for is_first in (False,) if always else (True, False):
-        with frontend.planting(
-            wanted,
-            wants_fast_copy=is_first,
-            is_unwatched=is_unwatched,
-            rearranges=is_first and is_unwatched and flags.auto_parallel.enabled,
-            serial_lines=serial_lines,
-        ) as planting:
-            try:
-                result = build(flags)
-            except Exception as error:
-                if not planting.done or isinstance(error, errors.ForceLiteralArg):
-                    raise
-                cause = _summary(error)
-                if planting.has_fast_copy or planting.rearranges:
-                    continue
-                break
-        if cause is not None:
-            channel.send(notice=f"{scopes.qualified_name(code)} runs slower, as it has no optimised copy ({cause}).")
-        return result, None
+    for chosen, serial_lines in prange.ways(function, _debug_flags(flags)) if is_users else [(flags, frozenset[int]())]:
+        for is_optimised in (False,) if always else (True, False):
+            with frontend.planting(
+                wanted,
+                wants_fast_copy=is_optimised,
+                is_unwatched=is_unwatched,
+                rearranges=is_optimised and is_unwatched and chosen.auto_parallel.enabled,
+                serial_lines=serial_lines,
+            ) as planting:
+                try:
+                    result = build(chosen)
+                except Exception as error:
+                    if not planting.done or isinstance(error, errors.ForceLiteralArg):
+                        raise
+                    cause = _summary(error)
+                    if planting.has_fast_copy or planting.rearranges:
+                        continue
+                    break
+            if not always and not is_optimised:
+                channel.send(
+                    notice=f"{scopes.qualified_name(code)} runs slower, as it has no optimised copy ({cause})."
+                )
+            return result, None
     return None, cause
 
 
-def _debug_flags(function: Any, flags: compiler.Flags) -> tuple[compiler.Flags, frozenset[int]]:
-    """Also give the lines of the prange loops that are to be serial while the function's others are not."""
-    settings = channel.settings()
+def _debug_flags(flags: compiler.Flags) -> compiler.Flags:
     flags = flags.copy()
     flags.enable_pyobject = False  # or a failure of ours would end in object mode
-    if settings.bounds_check and not flags.is_set("boundscheck"):
+    if channel.settings().bounds_check and not flags.is_set("boundscheck"):
         flags.boundscheck = True
-    if not flags.auto_parallel.enabled:
-        return flags, frozenset()
-    serial, parallel = frozenset[int](), frozenset[int]()
-    if settings.serial_if_watched and not settings.serial and settings.watched:
-        serial, parallel = prange.choose(function)
-    is_all = settings.serial or settings.serial_if_watched and (settings.watched or {}).get("everything")
-    if is_all or serial:
-        where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
-        channel.send(
-            notice=f"prange runs on one thread{where}, so that it steps like range. "
-            'To keep it parallel, set "parallel": "threads".'
-        )
-    if is_all or serial and not parallel:
-        flags.auto_parallel = cpu.ParallelOptions(False)
-    return flags, serial
+    return flags
 
 
 def _summary(error: Exception) -> str:

@@ -6,22 +6,41 @@ in the same function, which the user is likely to step into.
 
 from __future__ import annotations
 
-from types import CodeType, ModuleType
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
 import numba
-from numba.core import analysis, compiler, ir, ir_utils
+from numba.core import analysis, compiler, cpu, ir, ir_utils
 
-from . import frontend, scopes, watching
-
-
-class Choice(NamedTuple):
-    # The lines of the calls of prange.
-    serial: frozenset[int]
-    parallel: frozenset[int]
+from . import channel, frontend, scopes, watching
 
 
-def choose(function: Any) -> Choice:
+def ways(function: Any, flags: compiler.Flags) -> Iterator[tuple[compiler.Flags, frozenset[int]]]:
+    """Give the flags to try, each with the lines on which prange is to become range."""
+    settings = channel.settings()
+    watched = settings.watched if settings.serial_if_watched and settings.watched else {}
+    if not flags.auto_parallel.enabled or not settings.serial and not watched:
+        yield flags, frozenset()
+        return
+    is_all = settings.serial or watched.get("everything")
+    serial, parallel = _choose(function)
+    if is_all or serial:
+        where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
+        channel.send(
+            notice=f"prange runs on one thread{where}, so that it steps like range. "
+            'To keep it parallel, set "parallel": "threads".'
+        )
+    if is_all or serial and not parallel:
+        plain = flags.copy()
+        plain.auto_parallel = cpu.ParallelOptions(False)
+        yield plain, frozenset()
+    # Numba can compile some functions only as parallel ones, such as those that narrow a shape with locals=.
+    yield flags, serial | parallel if is_all else serial
+
+
+def _choose(function: Any) -> tuple[frozenset[int], frozenset[int]]:
+    """Give the lines of the calls of prange that are near a breakpoint, and of the others."""
     with frontend.planting(wanted=False):
         func_ir = compiler.run_frontend(function)
     first_watched = watching.first_line(function.__code__)
@@ -34,7 +53,7 @@ def choose(function: Any) -> Choice:
         follows = first_watched is not None and first_watched <= max(line, *(s.loc.line for s in statements))
         values = (_named_value(func_ir, s.target) for s in statements if isinstance(s, ir.Assign))
         (serial if follows or any(_leads_to_watched(value, set()) for value in values) else parallel).add(line)
-    return Choice(frozenset(serial), frozenset(parallel))
+    return frozenset(serial), frozenset(parallel)
 
 
 def _definition(func_ir: ir.FunctionIR, var: ir.Var, operation: str) -> Any:
@@ -63,7 +82,7 @@ def _prange_line(func_ir: ir.FunctionIR, head: ir.Block) -> int | None:
 def _leads_to_watched(value: Any, seen: set[CodeType]) -> bool:
     """Go by the names that each function mentions, since none of them has been typed yet."""
     function = value.py_func if isinstance(value, numba.core.dispatcher.Dispatcher) else value
-    code = function.__code__ if isinstance(function, type(choose)) else None
+    code = function.__code__ if isinstance(function, FunctionType) else None
     if code is None or code in seen or function.__module__ and function.__module__.startswith(("numba.", "numpy.")):
         return False
     seen.add(code)

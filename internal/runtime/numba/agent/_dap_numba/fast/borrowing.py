@@ -6,12 +6,15 @@ may go on in another copy. And two atomic operations cost more than all the rest
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
+from typing import Any
 
 from numba.core import ir, types
 from numba.parfors.parfor import Parfor
 
 from .. import flow
+from ..hooks import Original, around
 from ..probes import Probe
 from ..writable import reads
 from .effects import Effect, subscript
@@ -106,3 +109,16 @@ def _lender(graph: Graph, step: Step) -> str | None:
         return source.name if value.op != "pair_first" or typ.first_type == result else None
     is_member = isinstance(typ, types.ClassInstanceType) and value.op == "getattr"
     return source.name if is_member and isinstance(result, (types.Array, types.BoundFunction)) else None
+
+
+def _keep_counts(original: Original, function: Any, *args: Any, **kwargs: Any) -> Any:
+    """Older versions remove all counting from a function that makes no array. The handover's would then never be undone."""
+    return function if hasattr(function.module, "dap_parts") else original(function, *args, **kwargs)
+
+
+with contextlib.suppress(ImportError):
+    from numba.core import removerefctpass
+
+    for _name in dir(removerefctpass):
+        if _name.startswith("remove_unnecessary_nrt_"):
+            around(removerefctpass, _name)(_keep_counts)

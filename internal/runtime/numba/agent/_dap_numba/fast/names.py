@@ -17,7 +17,7 @@ class Names:
         self.identity = identity
         self.flags = f"dap.flags.{identity}"
         self.handover = f"dap.handover.{identity}"
-        self.fast = f"dap.fast.{identity}"  # in the debug information only
+        self.fast = f"dap.optimised.{identity}"  # in the debug information only
         self.marked = f"dap.marked.{identity}"
         self.resumed = f"dap.resumed.{identity}"
         self.quiet = f"dap.quiet.{identity}"

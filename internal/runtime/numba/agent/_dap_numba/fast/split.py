@@ -31,7 +31,6 @@ from .steps import Step, steps_of
 from .transfer import Transfer
 
 _Lowering = Callable[[ir.Stmt], None]
-_POINTERS_TO_CODE = (types.FunctionType, types.ExternalFunctionPointer)
 
 
 def is_possible(lower: Any) -> bool:
@@ -135,7 +134,7 @@ class Split:
                 if isinstance(action, Line):
                     recorder.note_position(action)
             self._is_urgent = (
-                isinstance(action, Store) and statement.var is not None and self._holding.refers(statement.var)
+                isinstance(action, Store) and not action.is_argument and self._holding.refers(statement.var)
             )
         if not self.builder.block.is_terminated:
             with self.copies.only(MARKED):
@@ -176,7 +175,7 @@ class Split:
         statement, typeof = step.statement, self._lower.typeof
         if step.effect == Effect.OPAQUE and isinstance(statement, ir.Assign):
             operands = [typeof(var.name) for var in statement.list_vars()]
-            step.calls_unknown |= any(isinstance(typ, _POINTERS_TO_CODE) for typ in operands)
+            step.calls_unknown |= any(isinstance(typ, types.FunctionType) for typ in operands)
             if any(isinstance(typ, types.RecursiveCall) for typ in operands):
                 stack.make_room()
         if not step.callees and not step.calls_unknown:
