@@ -58,6 +58,9 @@ func (f *execFlags) run(args []string) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range plan.Warnings {
+		fmt.Fprintln(os.Stderr, "dap-numba:", warning)
+	}
 	return errors.Join(f.become(plan), plan.Close())
 }
 

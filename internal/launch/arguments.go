@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,8 +34,12 @@ const (
 type Arguments struct {
 	Program      string               `json:"program,omitempty"`
 	Module       string               `json:"module,omitempty"`
+	Code         Words                `json:"code,omitempty"` // its lines
 	Python       Words                `json:"python,omitempty"`
+	PythonPath   Words                `json:"pythonPath,omitempty"` // Parse copies it to Python
+	PythonArgs   []string             `json:"pythonArgs,omitempty"`
 	Args         []string             `json:"args,omitempty"`
+	ShellArgs    string               `json:"-"` // "args", if that is a string
 	Cwd          string               `json:"cwd,omitempty"`
 	Env          map[string]*string   `json:"env,omitempty"` // null removes a variable
 	EnvFile      string               `json:"envFile,omitempty"`
@@ -74,7 +79,7 @@ func (id *ProcessID) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Words is a command: in JSON, one string or an array of them.
+// Words is a command, or some lines: in JSON, one string or an array of them.
 type Words []string
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -101,19 +106,34 @@ func Parse(raw json.RawMessage, attaching bool) (arguments Arguments, warnings [
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		fields[key] = value.Addr().Interface()
 	}
+	delete(fields, "-")
+	if json.Unmarshal(given["args"], &arguments.ShellArgs) == nil {
+		delete(given, "args")
+	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if field, known := fields[key]; !known {
 			if meant := nearMiss(key, slices.Sorted(maps.Keys(fields))); meant != "" {
 				warnings = append(warnings, fmt.Sprintf("The launch key %q is ignored. Did you mean %q?", key, meant))
 			}
-		} else if json.Unmarshal(given[key], field) != nil {
-			return arguments, nil, fmt.Errorf("the launch key %q must be %s, not %.80s", key, describe(field), given[key])
+		} else if !isEmptyTable(given[key], field) && json.Unmarshal(given[key], field) != nil {
+			return arguments, nil, fmt.Errorf("the launch key %q must be %s, not %.80s", key, describe(key, field), given[key])
 		}
+	}
+	warnings = append(warnings, arguments.adaptDebugpyKeys(given)...)
+	if attaching && !arguments.IsAttach() {
+		return arguments, warnings, cmp.Or(refuseSockets(given), arguments.checkAttach())
 	}
 	if attaching {
 		return arguments, warnings, arguments.checkAttach()
 	}
 	return arguments, warnings, arguments.Check()
+}
+
+// isEmptyTable accepts [] for {} and the reverse, since Lua has only one kind of table.
+func isEmptyTable(value json.RawMessage, field any) bool {
+	kind := reflect.TypeOf(field).Elem().Kind()
+	text := strings.Join(strings.Fields(string(value)), "")
+	return (kind == reflect.Map || kind == reflect.Slice) && (text == "[]" || text == "{}")
 }
 
 func (a Arguments) checkAttach() error {
@@ -130,8 +150,10 @@ func (a Arguments) Check() error {
 		return errors.New(`"processId" and "coreFile" need "request": "attach"`)
 	case !slices.Contains([]string{"", "internalConsole", "integratedTerminal", "externalTerminal"}, a.Console):
 		return fmt.Errorf(`"console" must be "internalConsole", "integratedTerminal" or "externalTerminal", not %q`, a.Console)
-	case a.Program == "" && a.Module == "":
-		return errors.New(`the launch arguments need a "program" or a "module"`)
+	case a.Program == "" && a.Module == "" && len(a.Code) == 0:
+		return errors.New(`the launch arguments need a "program" or a "module", or else "code"`)
+	case len(a.Code) > 0 && a.Program+a.Module != "":
+		return errors.New(`the launch arguments cannot have "code" as well as a "program" or a "module"`)
 	case a.Program != "" && a.Module != "":
 		return errors.New(`the launch arguments cannot have both a "program" and a "module"`)
 	case !slices.Contains([]string{Auto, Serial, Threads}, a.Parallel):
@@ -142,7 +164,10 @@ func (a Arguments) Check() error {
 	return nil
 }
 
-func describe(field any) string {
+func describe(key string, field any) string {
+	if key == "args" {
+		return "an array of strings, or one string for the shell"
+	}
 	switch field.(type) {
 	case *bool:
 		return "true or false"

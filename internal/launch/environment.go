@@ -1,46 +1,41 @@
 package launch
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/joho/godotenv"
-
-	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 // Environment is a set of environment variables.
 type Environment map[string]string
 
-// environmentFor starts from some inherited variables, then applies envFile, then env.
-func environmentFor(arguments Arguments, dir string, inherited []string) (Environment, error) {
-	environment := Environment{}
+// makeEnvironment starts from some inherited variables, then applies envFile, then env.
+func (p *Plan) makeEnvironment(inherited []string) error {
+	p.Environment = Environment{}
 	for _, entry := range inherited {
 		name, value, _ := strings.Cut(entry, "=")
-		environment[name] = value
+		p.Environment[name] = value
 	}
-	if arguments.EnvFile != "" {
-		path := within(dir, arguments.EnvFile)
-		text, err := source.ReadText(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read envFile: %w", err)
-		}
-		variables, err := godotenv.Unmarshal(text)
-		if err != nil {
-			return nil, fmt.Errorf("envFile %s: %w", path, err)
-		}
-		maps.Copy(environment, variables)
+	p.Environment.apply(p.Env) // for the file to refer to
+	if p.EnvFile == "" {
+		return nil
 	}
-	for name, value := range arguments.Env {
+	variables, warnings, err := readEnvFile(p.Absolute(p.Paths.ToDebuggee(p.EnvFile)), p.Environment)
+	p.Warnings = append(p.Warnings, warnings...)
+	maps.Copy(p.Environment, variables)
+	p.Environment.apply(p.Env)
+	return err
+}
+
+// apply takes nil to remove a variable.
+func (e Environment) apply(changes map[string]*string) {
+	for name, value := range changes {
 		if value == nil {
-			delete(environment, name)
+			delete(e, name)
 		} else {
-			environment[name] = *value
+			e[name] = *value
 		}
 	}
-	return environment, nil
 }
 
 // List gives the variables as NAME=value, sorted.

@@ -96,3 +96,46 @@ func TestARelayKeepsCharactersWhole(t *testing.T) {
 		t.Errorf("got %q, %v", pieces, err)
 	}
 }
+
+func parse(t *testing.T, request string) (Arguments, []string) {
+	t.Helper()
+	arguments, warnings, err := Parse([]byte(request), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return arguments, warnings
+}
+
+func TestDebugpysKeysMakeTheCommand(t *testing.T) {
+	for request, want := range map[string][]string{
+		`{"module": "m", "pythonPath": "/bin/sh", "pythonArgs": ["-X", "dev"]}`:                {"/bin/sh", "-X", "dev", "-m", "m"},
+		`{"code": ["a", "b"], "python": ["/bin/sh", "-B"], "args": ["x y"]}`:                   {"/bin/sh", "-B", "-c", "a\nb", "x y"},
+		`{"code": "a", "python": "/bin/sh", "env": [], "args": {}, "pathMappings": { }}`:       {"/bin/sh", "-c", "a"},
+		`{"code": "a", "python": "/bin/sh", "django": false, "autoReload": {"enable": false}}`: {"/bin/sh", "-c", "a"},
+		`{"code": "a", "python": "/bin/sh", "redirectOutput": true, "args": ""}`:               {"/bin/sh", "-c", "a"},
+	} {
+		arguments, warnings := parse(t, request)
+		if got, _ := command(t, arguments); !slices.Equal(got, want) || warnings != nil {
+			t.Errorf("%s gave %q, %q", request, got, warnings)
+		}
+	}
+}
+
+func TestAKeyThatCannotBeHonouredEarnsAWarning(t *testing.T) {
+	for key, rest := range map[string]string{
+		"sudo": `true`, "autoReload": `{"enable": true}`, "redirectOutput": `true, "console": "integratedTerminal"`,
+		"pythonPath": `"one", "python": "other"`,
+	} {
+		_, warnings := parse(t, `{"program": "p", "`+key+`": `+rest+`}`)
+		if len(warnings) != 1 || !strings.Contains(warnings[0], `"`+key+`" is ignored`) {
+			t.Errorf("%s gave %q", key, warnings)
+		}
+	}
+}
+
+func TestAttachingToDebugpysSocketIsExplained(t *testing.T) {
+	_, _, err := Parse([]byte(`{"connect": {"port": 5678}}`), true)
+	if err == nil || !strings.Contains(err.Error(), `debugpy's "connect"`) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -22,7 +22,7 @@ type Plan struct {
 	Paths       *source.Paths
 	// Dir is the program's working directory.
 	Dir string
-	// ProgramPath is the script or the executable; empty for a module.
+	// ProgramPath is the script or the executable; empty for a module or code.
 	ProgramPath string
 	IsPython    bool
 	// TempDir is private to this session, and is removed by Close.
@@ -31,6 +31,8 @@ type Plan struct {
 	Adopted bool
 	// Unattended means that the program will run with no debugger, until one attaches.
 	Unattended bool
+	// Warnings are for the user.
+	Warnings []string
 
 	argv    []string
 	janitor *janitor
@@ -46,8 +48,10 @@ func NewPlanIn(arguments Arguments, inherited []string) (*Plan, error) {
 	if err := plan.locate(); err != nil {
 		return nil, err
 	}
-	var err error
-	if plan.Environment, err = environmentFor(arguments, plan.Dir, inherited); err != nil {
+	if err := plan.makeEnvironment(inherited); err != nil {
+		return nil, err
+	}
+	if err := plan.checkShellArgs(); err != nil {
 		return nil, err
 	}
 	if err := plan.chooseCommand(); err != nil {
@@ -103,6 +107,8 @@ func (p *Plan) chooseCommand() error {
 	target := []string{p.Program}
 	if p.Module != "" {
 		target = []string{"-m", p.Module}
+	} else if len(p.Code) > 0 {
+		target = []string{"-c", strings.Join(p.Code, "\n")}
 	} else if isExecutableImage(p.ProgramPath) {
 		if !canExecute(p.ProgramPath) {
 			return fmt.Errorf("the program %s is not executable: chmod +x it", p.ProgramPath)
@@ -116,7 +122,7 @@ func (p *Plan) chooseCommand() error {
 	if err != nil {
 		return err
 	}
-	p.IsPython, p.argv = true, slices.Concat(python, target, p.Args)
+	p.IsPython, p.argv = true, slices.Concat(python, p.PythonArgs, target, p.Args)
 	return nil
 }
 
@@ -140,7 +146,7 @@ func (p *Plan) IsTemporary(path string) bool {
 }
 
 // Name is what to call the process.
-func (p *Plan) Name() string { return cmp.Or(p.CoreFile, p.ProgramPath, p.Module) }
+func (p *Plan) Name() string { return cmp.Or(p.CoreFile, p.ProgramPath, p.Module, "-c") }
 
 // Command describes the process, apart from its streams.
 func (p *Plan) Command() backend.Command {

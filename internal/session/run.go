@@ -53,7 +53,10 @@ func (r *run) begin(raw json.RawMessage, attaching bool) (err error) {
 	if err != nil {
 		return err
 	}
-	r.debuggers, err = r.options.Debuggers(r.host, r.plan, r.launcher())
+	for _, warning := range r.plan.Warnings {
+		r.host.Notice(warning)
+	}
+	r.debuggers, err = r.options.Debuggers(r.host, r.plan, r.plan.WithShellArgs(r.launcher()))
 	if err != nil {
 		return err
 	}

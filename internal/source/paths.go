@@ -1,6 +1,7 @@
 package source
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -23,14 +24,26 @@ func NewPaths(mappings []PathMapping) *Paths {
 	return &Paths{mappings, map[string]string{}, map[string]string{}}
 }
 
-// ToDebuggee translates a client's path.
+// ToDebuggee translates a client's path. One that exists here stays if its mapping leads nowhere: that
+// mapping is for code built elsewhere, or is left over from another machine.
 func (p *Paths) ToDebuggee(path string) string {
 	for _, mapping := range p.mappings {
-		if moved, ok := reroot(path, mapping.LocalRoot, mapping.RemoteRoot); ok {
-			return moved
+		moved, ok := reroot(path, mapping.LocalRoot, mapping.RemoteRoot)
+		if !ok {
+			continue
 		}
+		if !existsHere(moved) && existsHere(path) {
+			return path
+		}
+		return moved
 	}
 	return path
+}
+
+// existsHere is false for a relative path, since our own working directory means nothing to the program.
+func existsHere(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil && filepath.IsAbs(path)
 }
 
 func (p *Paths) toLocal(path string) string {
