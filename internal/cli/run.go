@@ -52,6 +52,7 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 	flags.StringArrayVarP(&f.Breakpoints, "break", "b", nil, "stop at `FILE:LINE`, or in the function of that name (repeatable)")
 	flags.StringArrayVarP(&f.Expressions, "print", "p", nil, "also print `EXPR` at each stop (repeatable)")
 	flags.StringArrayVar(&f.Saves, "save", nil, "write an array at each stop, given `EXPR=FILE`: .npy, .csv or .png; {stop} in FILE numbers them (repeatable)")
+	flags.BoolVar(&f.Fields, "fields", false, "have --save write records to CSV as a column for each field, under a header row")
 	flags.IntVar(&f.MaxStops, "max-stops", 0, "after `N` stops, let the program run on (0: no limit)")
 	flags.IntVar(&f.Depth, "depth", 1, "open variables `N` levels deep")
 	flags.IntVar(&f.Items, "items", 6, "show the first `N` items of an array")

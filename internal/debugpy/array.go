@@ -2,6 +2,7 @@ package debugpy
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -21,6 +22,9 @@ func describeArray(expression string) string {
 	return agentModule + ".describe((" + expression + "\n))"
 }
 
+// errRaised means that the result is an exception's repr, which is how debugpy answers for the clipboard.
+var errRaised = errors.New("the expression raised an exception")
+
 // arrayFrom makes an array that reads the program's memory as its rows are shown.
 func arrayFrom(result string, mem types.Memory) (types.Value, error) {
 	var found struct {
@@ -29,19 +33,27 @@ func arrayFrom(result string, mem types.Memory) (types.Value, error) {
 		Size           uint64
 		Address        int64
 		Shape, Strides []int64
+		Types          string // the element's catalogue, as JSON in hexadecimal
 	}
 	if err := json.Unmarshal([]byte(strings.Trim(result, "'")), &found); err != nil || len(found.Shape) != len(found.Strides) {
-		return nil, errors.New(result) // debugpy gives an exception as the result
+		return nil, errRaised
 	}
 	if found.Error != "" {
 		return nil, errors.New(found.Error)
 	}
 	rank := len(found.Shape)
-	catalogue := numba.NewCatalogue([]numba.Description{
-		{Kind: "array", Name: "ndarray", Of: 2, Text: found.Name, Rank: rank, RowNames: slices.Repeat([]string{"ndarray"}, rank)},
-		{Kind: found.Kind, Name: found.Name, Size: found.Size},
+	descriptions := []numba.Description{{Kind: found.Kind, Name: found.Name, Size: found.Size}}
+	if found.Types != "" { // an older agent describes only numbers
+		text, _ := hex.DecodeString(found.Types) // a part of it is no JSON
+		if err := json.Unmarshal(text, &descriptions); err != nil {
+			return nil, err
+		}
+	}
+	descriptions = append(descriptions, numba.Description{
+		Kind: "array", Name: "ndarray", Of: 1, Text: found.Name, Rank: rank, RowNames: slices.Repeat([]string{"ndarray"}, rank),
 	})
+	array := numba.NewCatalogue(descriptions).Type(len(descriptions))
 	const headerAddr = 0xdead << 48 // outside every process
 	header, _ := binary.Append(nil, binary.LittleEndian, slices.Concat([]int64{0, 0, 0, int64(found.Size), found.Address}, found.Shape, found.Strides))
-	return catalogue.Type(1).At(types.Overlay{Top: types.Bytes{Base: headerAddr, Data: header}, Rest: mem}, headerAddr), nil
+	return array.At(types.Overlay{Top: types.Bytes{Base: headerAddr, Data: header}, Rest: mem}, headerAddr), nil
 }

@@ -1,6 +1,7 @@
 package debugpy
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -108,6 +109,10 @@ func (s *suspension) array(q *debugger.Query, frame int, expression string) (typ
 		return nil, lastLine(err)
 	}
 	array, err := arrayFrom(body.Result, procfs.Memory(s.process.PID()))
+	if errors.Is(err, errRaised) { // for a watch, debugpy words it as Python does
+		arguments.Expression, arguments.Context = expression, "watch"
+		return nil, cmp.Or(s.read(q, "evaluate", arguments, &dap.EvaluateResponseBody{}), errors.New(body.Result))
+	}
 	if err != nil {
 		return nil, err
 	}

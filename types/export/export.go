@@ -1,4 +1,4 @@
-// Package export writes arrays to files: .npy, CSV, or a PNG heat map.
+// Package export writes arrays to files: .npy, CSV, or PNG.
 package export
 
 import (
@@ -17,20 +17,47 @@ import (
 	"github.com/dap-numba/dap-numba/types/grid"
 )
 
+// writer gives a note on what the file does not say of itself.
+type writer func(io.Writer, grid.Array, grid.Work) (note string, err error)
+
 type format struct {
-	// write gives a note on what the file does not say of itself.
-	write func(io.Writer, grid.Array, grid.Work) (note string, err error)
+	write writer
 	// leastSize is a bound from below on the file's bytes.
 	leastSize func(grid.Array) uint64
 }
 
 var formats = map[string]format{
-	".npy": {writeNPY, func(a grid.Array) uint64 { return uint64(a.Count()) * a.DType.Size }},
+	".npy": {writeNPY, func(a grid.Array) uint64 { return uint64(a.Count()) * a.Element.Size() }},
 	".csv": {writeCSV, func(a grid.Array) uint64 { return 2 * uint64(a.Count()) }},
-	".png": {writePNG, func(grid.Array) uint64 { return 0 }},
+	".png": {writeHeatMap(false), func(grid.Array) uint64 { return 0 }},
 }
 
-func formatOf(path string) format { return formats[strings.ToLower(filepath.Ext(path))] }
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func formatOf(path string) format { return formats[extensionOf(path)] }
+
+// Options choose between the ways to write a format. One that does not apply is ignored.
+type Options struct {
+	// Fields writes records to CSV as a column for each field, under a header row.
+	Fields bool
+	// Picture is what a PNG shows: "heat", "line", "rgb" or "rgba". Unlike the default heat map, each
+	// keeps every NaN and infinity of an array that it samples.
+	Picture string
+}
+
+func (o Options) formatFor(path string, array grid.Array) (format, error) {
+	chosen := formatOf(path)
+	picture, isKnown := pictures[o.Picture]
+	switch {
+	case o.Picture != "" && !isKnown:
+		return chosen, fmt.Errorf(`the picture must be "heat", "line", "rgb" or "rgba", not %.40q`, o.Picture)
+	case isKnown && extensionOf(path) == ".png":
+		chosen.write = picture
+	case o.Fields && extensionOf(path) == ".csv" && array.Columns() != nil:
+		chosen.write = writeTable
+	}
+	return chosen, nil
+}
 
 // Check refuses a path that no array could be saved to.
 func Check(path string) error {
@@ -53,10 +80,18 @@ func Check(path string) error {
 
 // Save writes a file in the format that its name gives. An older file is replaced only by a whole one.
 func Save(path string, array grid.Array, work grid.Work) (note string, err error) {
+	return SaveWith(path, array, work, Options{})
+}
+
+// SaveWith is Save with options.
+func SaveWith(path string, array grid.Array, work grid.Work, options Options) (note string, err error) {
 	if err := Check(path); err != nil {
 		return "", err
 	}
-	format := formatOf(path)
+	format, err := options.formatFor(path, array)
+	if err != nil {
+		return "", err
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}

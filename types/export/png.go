@@ -42,24 +42,35 @@ func palette() (colours color.Palette) {
 		}
 		colours = append(colours, color.RGBA{mix(0), mix(1), mix(2), 255})
 	}
-	return append(colours, color.RGBA{255, 0, 255, 255}, color.RGBA{255, 60, 0, 255})
+	return append(colours, nanColour, infColour)
 }
 
-func writePNG(out io.Writer, array grid.Array, work grid.Work) (note string, err error) {
-	sample, err := samplePlane(array)
-	if err != nil {
-		return "", err
-	}
-	floats, err := sample.Floats(work)
-	if err != nil {
-		return "", err
-	}
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, number := range floats {
-		if grid.IsFinite(number) {
-			low, high = min(low, number), max(high, number)
+// writeHeatMap may read only the elements that it draws, unless it is to keep what is not finite.
+func writeHeatMap(keepsNonFinite bool) writer {
+	return func(out io.Writer, array grid.Array, work grid.Work) (string, error) {
+		plane, err := samplePlane(array)
+		if err != nil {
+			return "", err
 		}
+		sample, err := array.Select(plane)
+		if err != nil {
+			return "", err
+		}
+		var floats []float64
+		if keepsNonFinite {
+			floats, err = array.Sample(work, plane)
+		} else {
+			floats, err = sample.Floats(work)
+		}
+		if err != nil {
+			return "", err
+		}
+		return drawHeatMap(out, array, sample, floats)
 	}
+}
+
+func drawHeatMap(out io.Writer, array, sample grid.Array, floats []float64) (note string, err error) {
+	low, high := finiteRange(floats)
 	lengths := slices.Concat([]int64{1, 1}, sample.Shape)
 	rows, columns := int(lengths[len(lengths)-2]), int(lengths[len(lengths)-1])
 	zoom := max(shortestSide/max(rows, columns), 1)
@@ -73,7 +84,7 @@ func writePNG(out io.Writer, array grid.Array, work grid.Work) (note string, err
 			picture.SetColorIndex(x, y, ink(floats[y/tall*columns+x/zoom], low, high))
 		}
 	}
-	note = "NaN is magenta and infinity is red"
+	note = offScaleKey
 	if low <= high {
 		note = fmt.Sprintf("dark is %s, yellow is %s, %s", boundText(low, array.DType), boundText(high, array.DType), note)
 	}
@@ -97,20 +108,20 @@ func boundText(bound float64, dtype types.DType) string {
 }
 
 // samplePlane keeps at most two axes, by dropping those of length 1.
-func samplePlane(array grid.Array) (grid.Array, error) {
+func samplePlane(array grid.Array) (grid.Selection, error) {
 	if array.Count() == 0 {
-		return array, errors.New("an empty array has no picture")
+		return grid.Selection{}, errors.New("an empty array has no picture")
 	}
 	runs := []grid.Run{}
 	for axis, length := range array.Shape {
 		if length > 1 || len(array.Shape) <= 2 {
-			runs = append(runs, grid.Run{Axis: axis, Step: (length + longestSide - 1) / longestSide})
+			runs = append(runs, grid.Run{Axis: axis, Step: stepFor(length, longestSide)})
 		}
 	}
 	if len(runs) > 2 {
-		return array, fmt.Errorf("a heat map has at most two axes, and this has %d: choose a plane, as in a[0]", len(runs))
+		return grid.Selection{}, fmt.Errorf("a heat map has at most two axes, and this has %d: choose a plane, as in a[0]", len(runs))
 	}
-	return array.Select(grid.Selection{Axes: runs})
+	return grid.Selection{Axes: runs}, nil
 }
 
 func ink(number, low, high float64) uint8 {

@@ -12,7 +12,7 @@ import (
 	"github.com/dap-numba/dap-numba/types"
 )
 
-// Array is a view of numbers or, if its DType is zero, of items that can only be shown as text.
+// Array is a view of numbers or, if its DType is zero, of records or of items that can only be shown as text.
 type Array struct{ types.Numbers }
 
 // IsNumeric reports whether the array can be measured and drawn.
@@ -26,22 +26,33 @@ const longestAxis = 1 << 53
 
 // Of fails for a value that is no array.
 func Of(value types.Value) (Array, error) {
+	if unavailable, ok := value.(types.Unavailable); ok {
+		return Array{}, errors.New("it is unavailable: " + unavailable.Reason)
+	}
 	numbers, ok := types.NumbersOf(value)
 	if !ok {
-		if unavailable, ok := value.(types.Unavailable); ok {
-			return Array{}, errors.New("it is unavailable: " + unavailable.Reason)
-		}
+		numbers = types.Numbers{}
+		numbers.Strided, ok = recordsOf(value)
+	}
+	if !ok {
 		if numbers = itemsOf(value); len(numbers.Shape) == 0 {
 			return Array{}, fmt.Errorf("its type is %s, which is not an array or a buffer of known length", value.TypeName())
 		}
 	}
-	count := 1.0
-	for _, length := range numbers.Shape {
-		if count *= float64(length); length < 0 || length > longestAxis || count >= math.MaxInt64/16 {
-			return Array{}, fmt.Errorf("its shape, %v, is past the limit of 2^53 along an axis and 2^59 in all", numbers.Shape)
-		}
+	if err := checkShape(numbers.Shape); err != nil {
+		return Array{}, err
 	}
 	return Array{numbers}, nil
+}
+
+func checkShape(shape []int64) error {
+	count := 1.0
+	for _, length := range shape {
+		if count *= float64(length); length < 0 || length > longestAxis || count >= math.MaxInt64/16 {
+			return fmt.Errorf("its shape, %v, is past the limit of 2^53 along an axis and 2^59 in all", shape)
+		}
+	}
+	return nil
 }
 
 // itemsOf views nested arrays of anything. An item's address is its position in C order.

@@ -25,7 +25,7 @@ func (w Work) part(from, to float64) Work {
 	return Work{w.Context, func(done float64) { w.Progress(from + done*(to-from)) }}
 }
 
-// Scan visits a numeric array's bytes in C order, a block of whole elements at a time.
+// Scan visits the bytes of numbers or records in C order, a block of whole elements at a time.
 func (a Array) Scan(work Work, visit func(data []byte) error) error {
 	return a.scanRange(work, 0, a.Count(), visit)
 }
@@ -34,9 +34,10 @@ func (a Array) scanRange(work Work, from, to int64, visit func(data []byte) erro
 	if from >= to {
 		return nil
 	}
-	size, most := int64(a.DType.Size), int64(blockLength)
+	size := a.elementSize()
+	most := max(min(blockLength, transposedBytes/size), 1) // a record may be large
 	if _, order := a.inMemoryOrder(); !slices.IsSorted(order) {
-		most = transposedBytes / max(size, 4)
+		most = max(transposedBytes/max(size, 4), 1)
 	}
 	a.Shape, a.Strides = slices.Concat([]int64{1}, a.Shape), slices.Concat([]int64{0}, a.Strides)
 	// A block is some whole rows along one axis.
@@ -68,6 +69,8 @@ func (a Array) scanRange(work Work, from, to int64, visit func(data []byte) erro
 	return nil
 }
 
+func (a Array) elementSize() int64 { return int64(cmp.Or(a.DType.Size, a.Element.Size())) }
+
 // inMemoryOrder puts the axis with the shortest stride last. Axis i of the result was order[i].
 func (a Array) inMemoryOrder() (sorted Array, order []int) {
 	for axis, length := range a.Shape {
@@ -90,7 +93,7 @@ func (a Array) inMemoryOrder() (sorted Array, order []int) {
 type blockReader struct{ stored, ordered []byte }
 
 func (r *blockReader) read(block Array) ([]byte, error) {
-	size := int64(block.DType.Size)
+	size := block.elementSize()
 	length := int(block.Count() * size)
 	sorted, order := block.inMemoryOrder()
 	r.stored = slices.Grow(r.stored[:0], length)[:length]

@@ -17,6 +17,7 @@ type Options struct {
 	Breakpoints []string // FILE:LINE or a function's name, with an optional " if CONDITION"
 	Expressions []string
 	Saves       []string // EXPR=FILE
+	Fields      bool     // save records to CSV as a table
 	MaxStops    int      // 0 for no limit
 	// Depth is how many levels of a variable to open, and Items how many items of each.
 	Depth, Items int

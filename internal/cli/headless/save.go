@@ -81,7 +81,8 @@ func (s *session) save(frame int, tentative bool) (all []Saved) {
 			saved.held = path
 		}
 		var body struct{ Note string }
-		if err := s.client.Call("dap-numba/arraySave", map[string]any{"expression": wanted.expression, "frameId": frame, "path": path}, &body); err != nil {
+		arguments := map[string]any{"expression": wanted.expression, "frameId": frame, "path": path, "fields": s.Fields}
+		if err := s.client.Call("dap-numba/arraySave", arguments, &body); err != nil {
 			saved.Error = err.Error()
 		}
 		saved.Note = body.Note
