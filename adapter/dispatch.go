@@ -23,7 +23,7 @@ type family struct {
 func families() []family {
 	return []family{
 		lifecycleFamily(), breakpointFamily(), executionFamily(), exceptionFamily(), stackFamily(), sourceFamily(),
-		variableFamily(), assignmentFamily(), arrayFamily(), dataFamily(), machineFamily(),
+		variableFamily(), assignmentFamily(), arrayFamily(), dataFamily(), machineFamily(), targetFamily(),
 	}
 }
 
@@ -144,5 +144,9 @@ func (c *connection) answer(next *incoming) (body any, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return command.handle(r, next.Arguments)
+	body, err = command.handle(r, next.Arguments)
+	if err == nil && mayWrite(next.Command, next.Arguments) {
+		announceWrite(r)
+	}
+	return body, err
 }

@@ -35,6 +35,9 @@ func (e events) Stopped(stop debugger.Event) {
 	for _, breakpoint := range stop.Breakpoints {
 		body.HitBreakpointIds = append(body.HitBreakpointIds, breakpoint.ID)
 	}
+	if stop.Mistake != "" {
+		body.Description, body.Text = stop.Mistake, stop.Mistake
+	}
 	if stop.Exception != nil {
 		body.Text, body.Description = stop.Exception.Class, headline(stop.Exception)
 	}

@@ -27,8 +27,14 @@ func continueAll(r *request, _ dap.ContinueArguments) (any, error) {
 }
 
 func stepCommand(kind debugger.StepKind) command {
-	return handler(stopped, func(r *request, arguments dap.NextArguments) (any, error) {
+	return handler(stopped, func(r *request, arguments dap.StepInArguments) (_ any, err error) {
 		step := debugger.Step{Thread: arguments.ThreadId, Kind: kind, ByInstruction: arguments.Granularity == "instruction"}
+		if kind == debugger.StepIn {
+			step.Into, err = targetOf(r, arguments.TargetId)
+		}
+		if err != nil {
+			return nil, err
+		}
 		return nil, r.control.Step(r.query, step)
 	})
 }

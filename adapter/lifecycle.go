@@ -67,9 +67,17 @@ func terminate(r *request, _ dap.TerminateArguments) (any, error) {
 	return nil, nil
 }
 
-func disconnect(r *request, arguments dap.DisconnectArguments) (any, error) {
+// disconnect by default ends a launched program, and leaves an attached one.
+func disconnect(r *request, arguments struct{ TerminateDebuggee *bool }) (any, error) {
 	defer r.hangUp()
-	return nil, r.session.Close(arguments.TerminateDebuggee)
+	switch {
+	case arguments.TerminateDebuggee == nil:
+		r.session.AllowCleanup()
+		return nil, r.session.Close(false)
+	case *arguments.TerminateDebuggee:
+		return nil, r.session.Close(true)
+	}
+	return nil, r.session.Leave()
 }
 
 // cancel has nothing left to do, since the inbox has acted on it.

@@ -69,6 +69,7 @@ func readMemory(r *request, arguments dap.ReadMemoryArguments) (any, error) {
 		return at
 	}
 	end := run(0, true)
+	r.memory.note(r.stop, arguments.MemoryReference, arguments.Offset, arguments.Count)
 	return dap.ReadMemoryResponseBody{Address: addressText(addr), Data: base64.StdEncoding.EncodeToString(data[:end]), UnreadableBytes: run(end, false) - end}, nil
 }
 
@@ -86,6 +87,7 @@ func writeMemory(r *request, arguments dap.WriteMemoryArguments) (any, error) {
 		return nil, err
 	}
 	err = types.Place{Memory: r.stop.Machine.Memory(), Addr: addr}.Write(data)
+	r.memory.note(r.stop, arguments.MemoryReference, arguments.Offset, len(data))
 	return dap.WriteMemoryResponseBody{BytesWritten: len(data)}, err
 }
 
@@ -100,9 +102,13 @@ func disassemble(r *request, arguments dap.DisassembleArguments) (any, error) {
 	}
 	instructions := []dap.DisassembledInstruction{}
 	for _, found := range r.stop.Machine.Disassemble(addr, offset, count) {
-		instructions = append(instructions, dap.DisassembledInstruction{
+		described := dap.DisassembledInstruction{
 			Address: addressText(found.Addr), InstructionBytes: fmt.Sprintf("% x", found.Bytes), Instruction: found.Text, Symbol: found.Symbol,
-		})
+		}
+		if found.File != "" {
+			described.Location, described.Line = r.sources.describe(found.File), r.client.lineToClient(found.Line)
+		}
+		instructions = append(instructions, described)
 	}
 	return map[string]any{"instructions": instructions}, nil
 }

@@ -30,7 +30,8 @@ type Options struct {
 }
 
 // Serve runs one session, until the client disconnects, the input ends or the context does. A launched
-// program does not outlive it; an attached one does. A process can serve only one session at a time, and must not wait for
+// program does not outlive it, unless the client asks for that; an attached one does.
+// A process can serve only one session at a time, and must not wait for
 // children of its own meanwhile.
 func Serve(ctx context.Context, input io.Reader, output io.Writer, options Options) error {
 	return serve(ctx, input, output, options, session.NewDebuggers)
@@ -42,6 +43,8 @@ type connection struct {
 	client  *client
 	sources *sources
 	session *session.Session
+	targets targets
+	memory  shownMemory
 	// hangUp ends the session, once the current request has been answered.
 	hangUp func()
 }
@@ -92,5 +95,6 @@ func newConnection(writer *dapio.Writer, options Options, debuggers session.Debu
 func (c *connection) close() error {
 	c.out.Lock()
 	defer c.out.Unlock()
+	c.session.AllowCleanup()
 	return c.session.Close(false)
 }

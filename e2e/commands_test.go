@@ -56,6 +56,7 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		"job": (*scenario).startJob, "job-says": (*scenario).jobSays, "job-hears": (*scenario).jobHears,
 		"job-signal": (*scenario).signalJob, "job-exits": (*scenario).jobExits,
 		"watch": (*scenario).watch, "address": (*scenario).addressOf, "disassembly": (*scenario).disassembly, "instruction": (*scenario).stepInstruction,
+		"events": (*scenario).events, "step-into": (*scenario).stepInto,
 		"open":      (*scenario).open,
 		"each-item": (*scenario).eachItem,
 		"oracle":    func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
@@ -163,6 +164,34 @@ func (s *scenario) request(args []string) (err error) {
 	}
 	_, err = fmt.Fprintln(s.script.Stdout(), string(body))
 	return err
+}
+
+// events puts the bodies of those with a name in stdout.
+func (s *scenario) events(args []string) error {
+	stdout := s.script.Stdout() // even if there are none
+	for _, body := range s.bodies[args[0]] {
+		if _, err := fmt.Fprintln(stdout, string(body)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stepInto takes a target's label.
+func (s *scenario) stepInto(args []string) error {
+	var offered dap.StepInTargetsResponseBody
+	if err := s.Call("stepInTargets", dap.StepInTargetsArguments{FrameId: s.frame.Id}, &offered); err != nil {
+		return err
+	}
+	i := slices.IndexFunc(offered.Targets, func(target dap.StepInTarget) bool { return target.Label == args[0] })
+	if i < 0 {
+		return fmt.Errorf("the targets are %v", offered.Targets)
+	}
+	s.frames = nil
+	if err := s.Call("stepIn", dap.StepInArguments{ThreadId: s.stop.ThreadId, TargetId: offered.Targets[i].Id}, nil); err != nil {
+		return err
+	}
+	return s.settle()
 }
 
 func (s *scenario) selectFrame(args []string) error {

@@ -25,6 +25,9 @@ type editor struct {
 	// children holds the configurations of the sessions that the adapter has asked for.
 	children []json.RawMessage
 
+	// bodies holds each event's, by its name, as soon as it is read.
+	bodies map[string][]json.RawMessage
+
 	configured, terminated bool
 	pid                    int
 	exitCode               *int
@@ -54,12 +57,16 @@ func startEditor(adapter *exec.Cmd, profile client.Profile) (*editor, error) {
 
 func newEditor(c *client.Client) (*editor, error) {
 	e := &editor{Client: c, output: map[string]string{}, breakpoints: map[int]dapio.Breakpoint{}, threads: map[int]bool{}}
+	e.bodies = map[string][]json.RawMessage{}
 	e.watchdog = time.AfterFunc(*patience, c.Close)
 	c.Observe = func(message []byte) {
 		err := checkMessage(message)
 		var request client.Message
 		if json.Unmarshal(message, &request) == nil && request.Type == "request" { // a launch may be waiting for the answer
 			err = errors.Join(err, e.onRequest(request))
+		}
+		if request.Type == "event" && request.Event != "output" {
+			e.bodies[request.Event] = append(e.bodies[request.Event], request.Body)
 		}
 		if err != nil {
 			e.violations = append(e.violations, fmt.Errorf("%w in %.300s", err, message))

@@ -41,7 +41,7 @@ func (s *scenario) addressOf(args []string) error {
 	return err
 }
 
-// disassembly lists so many instructions on each side of the current one, which has a star.
+// disassembly lists so many instructions on each side of the current one, which has a star. A further word, "lines", adds those.
 func (s *scenario) disassembly(args []string) error {
 	around, _ := strconv.Atoi(args[0])
 	var body dap.DisassembleResponseBody
@@ -54,7 +54,11 @@ func (s *scenario) disassembly(args []string) error {
 		if instruction.Address == pc {
 			mark = "*"
 		}
-		_, _ = fmt.Fprintf(s.script.Stdout(), "%s %s\n", mark, instruction.Instruction)
+		where := ""
+		if instruction.Location != nil && slices.Contains(args, "lines") {
+			where = fmt.Sprintf(" at %s:%d", instruction.Location.Name, instruction.Line)
+		}
+		_, _ = fmt.Fprintf(s.script.Stdout(), "%s %s%s\n", mark, instruction.Instruction, where)
 	}
 	current := slices.IndexFunc(body.Instructions, func(i dap.DisassembledInstruction) bool { return i.Address == pc })
 	return same(fmt.Sprint(current, " of ", len(body.Instructions)), fmt.Sprint(around, " of ", 2*around+1))

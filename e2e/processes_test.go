@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -144,10 +145,14 @@ func (s *scenario) killAdapter(args []string) error {
 	e := s.editor
 	s.editor = nil
 	e.watchdog.Stop()
-	s.script.Setenv("DEBUGGEE", strconv.Itoa(e.pid))
+	var process struct{ SystemProcessID int }
+	for _, body := range e.bodies["process"] { // which need not have been applied yet
+		_ = json.Unmarshal(body, &process) // it has been checked
+	}
+	s.script.Setenv("DEBUGGEE", strconv.Itoa(process.SystemProcessID))
 	err := syscall.Kill(e.AdapterPID(), unix.SignalNum(args[0]))
 	_ = e.Wait() // it may have been killed
-	return err
+	return errors.Join(err, errors.Join(e.violations...))
 }
 
 // gone waits for a process to end, if one is given, and for the temporary folders to go.

@@ -2,28 +2,11 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
-
-// required lists the body fields that the protocol's schema demands, by command or event. A name
-// after a dot belongs to each element of the array before it.
-var required = map[string][]string{
-	"setBreakpoints": {"breakpoints.verified"}, "setFunctionBreakpoints": {"breakpoints.verified"},
-	"threads":    {"threads.id", "threads.name"},
-	"stackTrace": {"stackFrames.id", "stackFrames.name", "stackFrames.line", "stackFrames.column"},
-	"scopes":     {"scopes.name", "scopes.variablesReference", "scopes.expensive"},
-	"variables":  {"variables.name", "variables.value", "variables.variablesReference"},
-	"evaluate":   {"result", "variablesReference"}, "setVariable": {"value"}, "setExpression": {"value"},
-	"exceptionInfo": {"exceptionId", "breakMode"}, "source": {"content"},
-	"setDataBreakpoints": {"breakpoints.verified"}, "dataBreakpointInfo": {"description"}, "completions": {"targets.label"},
-	"readMemory": {"address"}, "disassemble": {"instructions.address", "instructions.instruction"}, "continued": {"threadId"},
-	"progressStart": {"progressId", "title"}, "progressUpdate": {"progressId"}, "progressEnd": {"progressId"},
-	"stopped": {"reason"}, "exited": {"exitCode"}, "thread": {"reason", "threadId"}, "output": {"output"},
-	"breakpoint": {"reason", "breakpoint"}, "process": {"name"},
-}
 
 // checkMessage finds what would trip an editor, or break our own promises to one.
 func checkMessage(data []byte) error {
@@ -31,40 +14,38 @@ func checkMessage(data []byte) error {
 	if err := json.Unmarshal(data, &message); err != nil {
 		return err
 	}
-	if body, _ := message["body"].(map[string]any); message["command"] == "dataBreakpointInfo" {
+	spec, err := loadSpecification()
+	if err != nil {
+		return err
+	}
+	if err := spec.checkAgainst(definitionFor(message), message); err != nil {
+		return err
+	}
+	return checkPromises(message)
+}
+
+// checkPromises is for what the specification allows, but editors take badly.
+func checkPromises(message map[string]any) error {
+	body, _ := message["body"].(map[string]any)
+	if message["command"] == "dataBreakpointInfo" {
 		delete(body, "dataId") // null is how it says that there is none
 	}
-	if hasNull(message) {
-		return fmt.Errorf("a null")
+	seq, _ := message["seq"].(float64)
+	switch {
+	case hasNull(message):
+		return errors.New("a null")
+	case seq < 1:
+		return errors.New("a seq below 1")
+	case message["success"] == false && message["message"] == nil:
+		return errors.New("a failure with no message")
+	case message["event"] == "stopped" && body["threadId"] == nil:
+		return errors.New("a stop with no thread")
 	}
-	if seq, _ := message["seq"].(float64); seq < 1 {
-		return fmt.Errorf("no seq")
-	}
-	if message["success"] == false {
-		if message["message"] == nil {
-			return fmt.Errorf("a failure with no message")
-		}
-		return nil
-	}
-	kind, _ := message["event"].(string)
-	if kind == "" {
-		kind, _ = message["command"].(string)
-	}
-	body, _ := message["body"].(map[string]any)
-	for _, path := range required[kind] {
-		name, inner, nested := strings.Cut(path, ".")
-		if body[name] == nil {
-			return fmt.Errorf("no %s", name)
-		}
-		elements, _ := body[name].([]any)
-		for _, element := range elements {
-			fields, _ := element.(map[string]any)
-			if nested && fields[inner] == nil {
-				return fmt.Errorf("no %s", path)
-			}
-			if text, _ := fields["value"].(string); utf8.RuneCountInString(text) > 200 || strings.Contains(text, "\n") {
-				return fmt.Errorf("a value that is not one line of at most 200 characters")
-			}
+	rows, _ := body["variables"].([]any)
+	for _, row := range rows {
+		fields, _ := row.(map[string]any)
+		if text, _ := fields["value"].(string); utf8.RuneCountInString(text) > 200 || strings.Contains(text, "\n") {
+			return errors.New("a value that is not one line of at most 200 characters")
 		}
 	}
 	return nil
@@ -89,15 +70,22 @@ func hasNull(value any) bool {
 }
 
 func TestCheckMessageRejectsFaults(t *testing.T) {
-	for _, message := range []string{
-		`{"seq":1,"command":"variables","success":true,"body":{"variables":null}}`,
-		`{"seq":1,"command":"variables","success":true,"body":{"variables":[{"name":"x","value":"1"}]}}`,
-		`{"seq":1,"command":"next","success":false}`,
-		`{"seq":1,"event":"exited","body":{}}`,
-		`{"event":"initialized"}`,
+	const response, event = `{"seq":1,"type":"response","request_seq":1,`, `{"seq":1,"type":"event",`
+	for message, fault := range map[string]string{
+		response + `"command":"variables","success":true,"body":{"variables":null}}`:                          "no array",
+		response + `"command":"variables","success":true,"body":{"variables":[{"name":"x","value":"1"}]}}`:    "no variablesReference",
+		response + `"command":"exceptionInfo","success":true,"body":{"exceptionId":"E","breakMode":"often"}}`: "not among",
+		response + `"command":"threads","success":true,"body":{"threads":[{"id":4294967296,"name":"t"}]}}`:    "no integer",
+		response + `"command":"next","success":false,"body":{}}`:                                              "no message",
+		response + `"command":"dap-numba/arrayCells","success":true,"body":{"cells":null}}`:                   "a null",
+		event + `"event":"exited","body":{}}`:                                                                 "no exitCode",
+		event + `"event":"exited","body":{"exitCode":"0"}}`:                                                   "no integer",
+		event + `"event":"invented"}`:                                                                         "has no InventedEvent",
+		`{"type":"event","event":"initialized"}`:                                                              "no seq",
+		`{"seq":1,"type":"request","command":"runInTerminal","arguments":{"args":[]}}`:                        "no cwd",
 	} {
-		if checkMessage([]byte(message)) == nil {
-			t.Errorf("accepted %s", message)
+		if err := checkMessage([]byte(message)); err == nil || !strings.Contains(err.Error(), fault) {
+			t.Errorf("%s gave %v", message, err)
 		}
 	}
 }

@@ -15,9 +15,9 @@ var races = flag.Bool("races", false, "build the adapter with the race detector,
 
 // racyScenarios are those in which the most goroutines meet: scans, pauses, output, debugpy, children and attaching.
 var racyScenarios = []string{
-	"native/endings", "native/lifecycle", "native/terminal",
+	"native/endings", "native/leaving", "native/lifecycle", "native/terminal",
 	"numba/array_requests", "numba/data_breakpoints", "numba/huge", "numba/threads",
-	"sessions/attach", "sessions/interpreted", "sessions/workers",
+	"sessions/attach", "sessions/interpreted", "sessions/launchers", "sessions/workers",
 }
 
 func TestRaces(t *testing.T) {

@@ -28,9 +28,13 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	self, err := os.ReadFile("/proc/self/exe")
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(home, "tests"), self, 0o755))
+	specification, err := readSpecification()
+	check(t, err)
+	check(t, os.WriteFile(filepath.Join(home, "protocol.json"), specification, 0o644))
 	check(t, os.Chown(home, nobody, nobody))
-	tests := exec.Command("./tests", "-test.v", "-test.run", "TestNative/vscode/(crashes|endings|listen|terminal|unloading)|TestSessions/old/neovim/(attach|core|workers)")
+	tests := exec.Command("./tests", "-test.v", "-test.run", "TestNative/vscode/(crashes|endings|leaving|listen|terminal|unloading)|TestSessions/old/neovim/(attach|core|workers)")
 	tests.Dir, tests.Env = home, []string{"PATH=/usr/bin:/bin", "HOME=" + home, "TMPDIR=" + home, builtBinary + "=" + binary, "CI=" + os.Getenv("CI")}
+	tests.Env = append(tests.Env, specificationCopy+"="+filepath.Join(home, "protocol.json"))
 	tests.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	if output, err := tests.CombinedOutput(); err != nil || !strings.Contains(string(output), "PASS: TestSessions/old/neovim/attach") {
 		t.Errorf("%v\n%s", err, output)

@@ -131,4 +131,6 @@ type Step struct {
 	Kind   StepKind
 	// ByInstruction moves by one machine instruction, where the code has them.
 	ByInstruction bool
+	// Into, if set, is the only call that a StepIn enters. It comes from a CallLister.
+	Into *Call
 }

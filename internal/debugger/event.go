@@ -24,6 +24,8 @@ type Event struct {
 	Exception   *Exception
 	// Description, if set, says more than the reason.
 	Description string
+	// Mistake, if set, is why a condition could not be evaluated, which made this a stop. The session fills it in.
+	Mistake string
 	// Returned is the result of the call that a step has left, if it is known.
 	Returned *types.Field
 	// Machine is nil unless the whole process stands still.
@@ -64,4 +66,7 @@ type Instruction struct {
 	Text  string
 	// Symbol is the function that begins here, if one does.
 	Symbol string
+	// File is empty unless the instruction is known to belong to a Line.
+	File string
+	Line int
 }

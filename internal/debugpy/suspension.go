@@ -49,7 +49,11 @@ func (s *suspension) end() {
 		s.server.send("continue", map[string]any{"threadId": "*"}, nil) // or old versions would resume only one
 		return
 	}
-	s.server.send(stepCommands[s.step.Kind], map[string]any{"threadId": threadBase + s.step.Thread}, nil)
+	arguments := map[string]any{"threadId": threadBase + s.step.Thread}
+	if s.step.Into != nil {
+		arguments["targetId"] = s.step.Into.ID
+	}
+	s.server.send(stepCommands[s.step.Kind], arguments, nil)
 }
 
 func (s *suspension) stack(q *debugger.Query, thread int) ([]debugger.Frame, error) {

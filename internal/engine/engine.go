@@ -128,6 +128,9 @@ func (e *Engine) Step(step debugger.Step) error {
 	if e.plan.CoreFile != "" {
 		return errors.New("a core file cannot be stepped")
 	}
+	if step.Into != nil {
+		return e.stepper.BeginInto(step.Thread, *step.Into)
+	}
 	if !step.ByInstruction || step.Kind == debugger.StepOut {
 		return e.stepper.Begin(step.Thread, step.Kind)
 	}

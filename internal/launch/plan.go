@@ -27,7 +27,7 @@ type Plan struct {
 	IsPython    bool
 	// TempDir is private to this session, and is removed by Close.
 	TempDir string
-	// Adopted means that an attach has found the TempDir with which the program was started. Close leaves it.
+	// Adopted means that the TempDir belongs to a program that may outlive us, as when an attach has found it. Close leaves it.
 	Adopted bool
 	// Unattended means that the program will run with no debugger, until one attaches.
 	Unattended bool

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"sync"
 	"syscall"
@@ -87,6 +88,16 @@ func (r *Relay) Flush() {
 			n = r.relayOnce(fd)
 		}
 	})
+}
+
+// Bequeath comes before a Close that the program is to outlive. It leaves a process to read and drop
+// the output, since writing to a pipe with no reader would end the program.
+func (r *Relay) Bequeath() (err error) {
+	// Opened anew, for a descriptor that blocks.
+	failure := r.raw.Control(func(fd uintptr) {
+		err = runBriefly(shell(`exec 3<"$1"; cat <&3 >/dev/null &`, fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), fd)))
+	})
+	return errors.Join(failure, err)
 }
 
 // Close delivers what is left, and stops.

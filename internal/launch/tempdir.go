@@ -81,12 +81,25 @@ func (j *janitor) dismiss() {
 }
 
 // Bequeath keeps TempDir until this process ends, whatever program it has become by then.
-func (p *Plan) Bequeath() error {
+func (p *Plan) Bequeath() error { return p.BequeathTo(os.Getpid()) }
+
+// BequeathTo keeps TempDir until a process ends. Close then leaves it.
+func (p *Plan) BequeathTo(pid int) error {
 	// In the background, so that the program has no child that it does not know of.
-	err := shell(`{ while kill -0 "$2"; do sleep 1; done; `+removal+`; } &`, p.TempDir, strconv.Itoa(os.Getpid())).Run()
+	err := runBriefly(shell(`{ while kill -0 "$2"; do sleep 1; done; `+removal+`; } &`, p.TempDir, strconv.Itoa(pid)))
 	if err == nil {
 		p.janitor.dismiss()
 		p.janitor = nil
+		p.Adopted = true
+	}
+	return err
+}
+
+// runBriefly is Run for a shell that only starts a job. Delve may take its exit status.
+func runBriefly(command *exec.Cmd) error {
+	err := command.Run()
+	if errors.Is(err, syscall.ECHILD) {
+		return nil
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -22,6 +23,9 @@ type Breakpoints struct {
 	offered *debugger.Handles[datumKey, *debugger.Datum]
 	dataIDs debugger.Counter
 
+	// lastMistake is for a stop whose debugger does not say which breakpoint it is for.
+	lastMistake string
+
 	native      debugger.Native // nil unless there is a run
 	interpreter debugger.Debugger
 }
@@ -31,6 +35,8 @@ type record struct {
 	// flaw, if set, is why no debugger gets it.
 	flaw string
 	hits int
+	// mistake, if set, is why its condition failed at the last hit.
+	mistake string
 	// life ends when the breakpoint is removed.
 	life   context.Context
 	remove context.CancelFunc
@@ -157,7 +163,9 @@ func (b *Breakpoints) status(breakpoint *debugger.Breakpoint) debugger.Status {
 	native, interpreted := b.native.Status(breakpoint), b.interpreter.Status(breakpoint)
 	switch {
 	case native.Bound:
+		native.Message = cmp.Or(b.records[breakpoint].mistake, native.Message)
 	case interpreted.Bound:
+		interpreted.Message = b.records[breakpoint].mistake
 		return interpreted
 	case interpreted.Message != "":
 		native.Message = interpreted.Message
@@ -218,6 +226,7 @@ func (b *Breakpoints) reset() {
 	}
 	for _, known := range b.records {
 		known.hits = 0
+		known.mistake = ""
 	}
 	b.reviewAll()
 }
@@ -235,4 +244,27 @@ func (b *Breakpoints) life(breakpoint *debugger.Breakpoint) context.Context {
 func (b *Breakpoints) countHit(breakpoint *debugger.Breakpoint) int {
 	b.records[breakpoint].hits++
 	return b.records[breakpoint].hits
+}
+
+// noteMistake takes "" for a condition that has been evaluated. The breakpoint must exist.
+func (b *Breakpoints) noteMistake(breakpoint *debugger.Breakpoint, mistake string) {
+	b.lastMistake = mistake
+	if b.records[breakpoint].mistake != mistake {
+		b.records[breakpoint].mistake = mistake
+		b.review(breakpoint)
+	}
+}
+
+// mistakeBehind gives "" unless the stop is for a condition that failed.
+func (b *Breakpoints) mistakeBehind(stop debugger.Event) (mistake string) {
+	if stop.Breakpoints == nil && (stop.Reason == debugger.ReasonBreakpoint || stop.Reason == debugger.ReasonFunction) {
+		mistake = b.lastMistake
+	}
+	b.lastMistake = ""
+	for _, breakpoint := range stop.Breakpoints {
+		if b.exists(breakpoint) {
+			mistake = cmp.Or(mistake, b.records[breakpoint].mistake)
+		}
+	}
+	return mistake
 }

@@ -25,7 +25,8 @@ type Control struct {
 	// waiting is a stop of the interpreter's that has yet to be shown.
 	waiting *debugger.Event
 	// stepping means that the user has stepped. Otherwise a step that ends is one that a stop overtook.
-	stepping bool
+	stepping    bool
+	terminating bool
 }
 
 func newControl(s *shared, debuggers *Debuggers, streams *streams) *Control {
@@ -92,7 +93,7 @@ func (c *Control) stepInterpreted(q *debugger.Query, step debugger.Step) error {
 	c.forgetStops()
 	c.stepping = true
 	if step.Kind == debugger.StepIn {
-		c.native.JoinStep(step.Thread, c.interpreter.Continue)
+		c.shareStepIn(step)
 	} else {
 		c.interpreter.Continue()
 	}
@@ -114,7 +115,10 @@ func (c *Control) forgetStops() {
 	c.waiting = nil
 }
 
+func (c *Control) isTerminating() bool { return c.terminating }
+
 func (c *Control) terminate() {
+	c.terminating = true
 	c.forgetStops()
 	_ = c.interpreter.Close() // the program is to end in any case
 	c.native.Terminate()

@@ -18,6 +18,8 @@ type Debuggers struct {
 	Interpreter debugger.Debugger
 	// FollowChildren has each child process connect to a socket, and wait.
 	FollowChildren func(socket string) error
+	// ExpectProgram, if set, has the Python that a launcher starts for the program do the same.
+	ExpectProgram func(socket string) error
 }
 
 // DebuggerFactory makes the process, and its debuggers.
@@ -37,7 +39,7 @@ func NewDebuggers(host debugger.Host, plan *launch.Plan, start backend.Launcher)
 		return nil, err
 	}
 	python.Begin(compiled.PID())
-	debuggers := &Debuggers{Native: compiled, Interpreter: debugger.None{}, FollowChildren: python.FollowChildren}
+	debuggers := &Debuggers{Native: compiled, Interpreter: debugger.None{}, FollowChildren: python.FollowChildren, ExpectProgram: python.ExpectProgram}
 	if python.HasAgent() && plan.Interpreted {
 		debuggers.Interpreter = debugpy.New(host, plan, agent{python, plan}, compiled)
 	}

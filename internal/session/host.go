@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/backend/untraced"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
@@ -19,12 +20,16 @@ type host struct {
 	rules       *rules
 	control     *Control // nil until the debuggers exist, and none reports a stop before
 	threads     map[int]bool
+	// launcher is nil unless the process is one that a launcher has started.
+	launcher *untraced.Adopted
+	ended    chan struct{} // closed once the client has been told so
+	isClosed bool
 }
 
 var _ debugger.Host = (*host)(nil)
 
 func newHost(s *shared, streams *streams) *host {
-	h := &host{workers: s.workers, client: s.client, breakpoints: s.breakpoints, streams: streams, threads: map[int]bool{}}
+	h := &host{workers: s.workers, client: s.client, breakpoints: s.breakpoints, streams: streams, threads: map[int]bool{}, ended: make(chan struct{})}
 	h.rules = newRules(s.stops, s.breakpoints, h.Notice)
 	return h
 }
@@ -35,7 +40,10 @@ func (h *host) Hit(ctx context.Context, breakpoint *debugger.Breakpoint, frame d
 	return h.rules.apply(ctx, breakpoint, frame)
 }
 
-func (h *host) Stopped(from debugger.Debugger, event debugger.Event) { h.control.noteStop(from, event) }
+func (h *host) Stopped(from debugger.Debugger, event debugger.Event) {
+	event.Mistake = h.breakpoints.mistakeBehind(event)
+	h.control.noteStop(from, event)
+}
 
 func (h *host) Resumed(from debugger.Debugger) { h.control.noteResumed(from) }
 
@@ -65,6 +73,15 @@ func (h *host) Notice(text string) {
 
 func (h *host) Ended(exit *backend.Exit) {
 	h.control.forgetStops()
+	if h.launcher != nil && exit != nil {
+		h.outlastLauncher(exit, h.announceEnd)
+		return
+	}
+	h.announceEnd(exit)
+}
+
+func (h *host) announceEnd(exit *backend.Exit) {
+	defer close(h.ended)
 	_ = h.streams.close() // the output is delivered all the same
 	if exit != nil {
 		if exit.Signal != 0 || exit.Code < 0 {
@@ -78,6 +95,7 @@ func (h *host) Ended(exit *backend.Exit) {
 
 // close returns once nothing reads the program any more.
 func (h *host) close() error {
+	h.isClosed = true
 	h.rules.close()
 	if h.control != nil {
 		h.control.forgetStops()

@@ -62,9 +62,13 @@ func (r *rules) decide(q *debugger.Query, b *debugger.Breakpoint, frame debugger
 		r.notify(fmt.Sprintf("The condition %q was interrupted, so it may or may not hold here.", b.Condition))
 		return debugger.Interrupted
 	case err != nil: // a stop is never skipped, and the user must see the mistake
-		r.notify(fmt.Sprintf("The condition %q cannot be evaluated: %v", b.Condition, err))
+		mistake := fmt.Sprintf("The condition %q cannot be evaluated: %v", b.Condition, err)
+		r.notify(mistake)
+		r.breakpoints.noteMistake(b, mistake)
 		return debugger.Break
-	case !holds:
+	}
+	r.breakpoints.noteMistake(b, "")
+	if !holds {
 		return debugger.Pass
 	}
 	picker, _ := parseHitCondition(b.HitCondition) // one that is flawed is never set

@@ -28,11 +28,18 @@ type run struct {
 	debuggers *Debuggers
 	control   *Control
 	offspring *offspring
+
+	// debugged is the plan, or else describes the Python process that its launcher has started.
+	debugged           *launch.Plan
+	launcherProcess    *untraced.Adopted // nil until then
+	stopAwaitingPython func()
+	// isReleased means that a launched program is to outlive the run.
+	isReleased bool
 }
 
 // beginRun makes the process ours, and leaves it stopped. After a failure, nothing is left.
 func beginRun(s *shared, arguments json.RawMessage, attaching bool) (*run, error) {
-	r := &run{shared: s, streams: newStreams(s.client, s.options)}
+	r := &run{shared: s, streams: newStreams(s.client, s.options), stopAwaitingPython: func() {}}
 	r.host = newHost(s, r.streams)
 	if err := r.begin(arguments, attaching); err != nil {
 		return nil, errors.Join(err, r.close(false))
@@ -56,15 +63,25 @@ func (r *run) begin(raw json.RawMessage, attaching bool) (err error) {
 	for _, warning := range r.plan.Warnings {
 		r.host.Notice(warning)
 	}
-	r.debuggers, err = r.options.Debuggers(r.host, r.plan, r.plan.WithShellArgs(r.launcher()))
+	if err := r.debug(r.plan, r.plan.WithShellArgs(r.launcher())); err != nil {
+		return err
+	}
+	r.offspring = followChildren(r.shared, r.plan, raw, r.debuggers, r.host.Notice)
+	r.stopAwaitingPython, err = r.awaitPython()
+	return err
+}
+
+// debug gives a process its debuggers and breakpoints.
+func (r *run) debug(plan *launch.Plan, start backend.Launcher) error {
+	debuggers, err := r.options.Debuggers(r.host, plan, start)
 	if err != nil {
 		return err
 	}
+	r.debugged, r.debuggers = plan, debuggers
 	r.control = newControl(r.shared, r.debuggers, r.streams)
 	r.host.reportTo(r.control)
-	r.client.Started(Process{Name: r.plan.Name(), PID: r.debuggers.Native.PID(), IsAttach: attaching, IsCore: r.plan.CoreFile != ""})
+	r.client.Started(Process{Name: r.plan.Name(), PID: r.debuggers.Native.PID(), IsAttach: r.plan.IsAttach(), IsCore: r.plan.CoreFile != ""})
 	r.breakpoints.giveTo(r.debuggers.Native)
-	r.offspring = followChildren(r.shared, r.plan, raw, r.debuggers, r.host.Notice)
 	return nil
 }
 
@@ -116,7 +133,7 @@ func (r *run) start() {
 	}
 	r.breakpoints.shareWith(r.debuggers.Interpreter)
 	r.debuggers.Native.Start()
-	if err := r.plan.Release(); err != nil {
+	if err := r.debugged.Release(); err != nil {
 		r.host.Notice("The program is waiting for a debugger, and cannot be told to go on: " + err.Error())
 	}
 }
@@ -154,17 +171,24 @@ func (r *run) close(kill bool) error {
 	}
 	step(r.host.close)
 	step(r.offspring.close)
+	r.stopAwaitingPython()
 	if r.debuggers != nil {
 		leave := r.debuggers.Native.Close
-		if r.plan.IsAttach() && !kill {
+		if r.plan.IsAttach() && !kill || r.isReleased {
 			leave = r.debuggers.Native.Detach
 		}
 		step(r.debuggers.Interpreter.Close)
 		step(leave)
 	}
+	if !r.isReleased {
+		step(r.launcherProcess.Close)
+	}
 	r.breakpoints.takeBack()
 	step(r.streams.close)
 	r.terminal.Close()
+	if r.debugged != nil && r.debugged != r.plan {
+		step(r.debugged.Close)
+	}
 	if r.plan != nil {
 		step(r.plan.Close)
 	}

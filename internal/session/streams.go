@@ -69,3 +69,12 @@ func (s *streams) close() (err error) {
 	s.relays = nil
 	return err
 }
+
+// bequeath lets the program go on writing after close.
+func (s *streams) bequeath() (err error) {
+	s.flush()
+	for _, relay := range s.relays {
+		err = errors.Join(err, relay.Bequeath())
+	}
+	return err
+}

@@ -18,15 +18,27 @@ const (
 	maxJITObject = 1 << 30
 )
 
+var jitSymbols = []string{"__jit_debug_register_code", "__jit_debug_descriptor"}
+
 func (x *Index) watchJIT(module *Module) {
 	if name := strings.ToLower(filepath.Base(module.Path)); !strings.Contains(name, "llvm") && !strings.HasPrefix(name, "libintelocl") {
 		return
 	}
-	found := module.Lookup("__jit_debug_register_code", "__jit_debug_descriptor")
+	found := module.Lookup(jitSymbols...)
 	if !slices.Contains(found, 0) {
 		x.descriptors = append(x.descriptors, found[1])
 		x.hooks[found[0]] = func() Change { return x.readJITEvent(found[1]) }
 	}
+}
+
+// HidesJITInterface reports whether a library with its own copy of LLVM has been stripped of that interface's symbols.
+func (m *Module) HidesJITInterface() bool {
+	if m.file.SectionByType(elf.SHT_SYMTAB) != nil {
+		return false
+	}
+	needed, _ := m.file.ImportedLibraries() // if they cannot be read, the symbols decide
+	sharesLLVM := slices.ContainsFunc(needed, func(name string) bool { return strings.HasPrefix(name, "libLLVM") })
+	return !sharesLLVM && slices.Contains(m.Lookup(jitSymbols...), 0)
 }
 
 func (x *Index) readJITEvent(descriptor uint64) (change Change) {

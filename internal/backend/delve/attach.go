@@ -65,12 +65,21 @@ func checkAttachable(pid int) error {
 	return nil
 }
 
+// clearDeathSignal lets a launched process outlive us. The setting is its main thread's.
+func (p *process) clearDeathSignal() error {
+	if !p.diesWithUs {
+		return nil
+	}
+	_, err := p.borrow(p.pid, syscall.SYS_PRCTL, syscall.PR_SET_PDEATHSIG, 0)
+	return err
+}
+
 func (p *process) Detach() error {
 	if p.life.ended() != nil {
 		return nil
 	}
 	// Whatever fails, the rest is still worth undoing.
-	err := errors.Join(p.SetWatches(nil), p.undoPatches(), p.restoreHandlers(), p.eachTrap(p.lift))
+	err := errors.Join(p.clearDeathSignal(), p.SetWatches(nil), p.undoPatches(), p.restoreHandlers(), p.eachTrap(p.lift))
 	p.forgetTraps()
 	// Delve would drop the signals that it is holding back, and leave its own SIGSTOPs pending.
 	p.pause.request()

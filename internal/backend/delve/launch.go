@@ -47,6 +47,7 @@ func Launch(command backend.Command) (backend.Process, error) {
 	}
 	p := newProcess(group)
 	p.grouped = !command.SharesTerminal
+	p.diesWithUs = true
 	if err := p.become(command, streams); err != nil {
 		_ = p.Close()
 		return nil, fmt.Errorf("cannot run %s: %w", command.Path, err)

@@ -22,10 +22,11 @@ import (
 )
 
 type process struct {
-	group   *proc.TargetGroup
-	target  *proc.Target
-	pid     int
-	grouped bool // the process leads its own process group
+	group      *proc.TargetGroup
+	target     *proc.Target
+	pid        int
+	grouped    bool // the process leads its own process group
+	diesWithUs bool
 
 	traps   map[uint64]trapOwner
 	planted planted

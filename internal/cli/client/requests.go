@@ -29,6 +29,7 @@ func (c *Client) Initialize() (capabilities dap.Capabilities, err error) {
 		ClientID: c.Profile.ID, AdapterID: "dap-numba", PathFormat: "path", LinesStartAt1: true, ColumnsStartAt1: true,
 		SupportsVariableType: true, SupportsVariablePaging: c.Profile.Pages,
 		SupportsStartDebuggingRequest: true, SupportsRunInTerminalRequest: c.Profile != Headless, SupportsProgressReporting: c.Profile != Headless,
+		SupportsInvalidatedEvent: c.Profile == VSCode, SupportsMemoryEvent: c.Profile == VSCode,
 	}, &capabilities)
 	return capabilities, err
 }

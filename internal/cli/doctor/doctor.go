@@ -3,9 +3,11 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/dap-numba/dap-numba/internal/launch"
@@ -33,17 +35,27 @@ type examination struct {
 	interrupted func() error
 	self        string // our own executable
 	out         io.Writer
-	canStop     bool
+	// choosing is how the user names an interpreter.
+	choosing string
+	canStop  bool
 	// plan and survey are nil unless Python works.
 	plan   *launch.Plan
 	survey *survey
 	failed bool
 }
 
+// editorVariable is how an editor that runs the checks asks for advice in its own terms.
+const editorVariable = "DAP_NUMBA_EDITOR"
+
+var waysToChoose = map[string]string{
+	"vscode": `with the command "Python: Select Interpreter", or "python" in launch.json`,
+	"neovim": "with the option `python` of setup()",
+}
+
 // Examine writes each finding as it is made, and reports whether all is well. An empty python means
 // the interpreter that a launch would choose.
 func Examine(ctx context.Context, self, python string, out io.Writer) bool {
-	e := &examination{interrupted: ctx.Err, self: self, out: out}
+	e := &examination{interrupted: ctx.Err, self: self, out: out, choosing: cmp.Or(waysToChoose[os.Getenv(editorVariable)], "with --python")}
 	defer func() {
 		if e.plan != nil {
 			_ = e.plan.Close() // it is only a temporary folder
@@ -56,16 +68,22 @@ func Examine(ctx context.Context, self, python string, out io.Writer) bool {
 		e.report("debugpy", e.checkDebugpy())
 	}
 	usable = e.report("OpenCL", e.checkOpenCL(ctx)) == good || usable
-	summary := "Ready to debug."
-	if ctx.Err() != nil {
-		summary = "Interrupted."
-	} else if e.failed {
-		summary = "Mend what has failed, and run this again."
-	} else if !usable {
-		summary = "There is nothing to debug yet: install Numba or OpenCL, or name another interpreter with --python."
-	}
-	_, _ = fmt.Fprintf(out, "\n%s\n", summary)
+	_, _ = fmt.Fprintf(out, "\n%s\n", e.summary(usable))
 	return usable && !e.failed
+}
+
+func (e *examination) summary(usable bool) string {
+	switch {
+	case e.interrupted() != nil:
+		return "Interrupted."
+	case e.failed:
+		return "Mend what has failed, and run this again."
+	case !usable:
+		return "There is nothing to debug yet: install Numba or OpenCL, or name another interpreter " + e.choosing + "."
+	case e.survey.Numba.Missing && e.survey.Pyopencl.Missing:
+		return "This Python has neither Numba nor pyopencl, so only C and C++ hosts can be debugged. Install one, or name another interpreter " + e.choosing + "."
+	}
+	return "Ready to debug."
 }
 
 func (e *examination) report(subject string, f finding) verdict {

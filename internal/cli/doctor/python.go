@@ -47,7 +47,7 @@ func (e *examination) checkPython(ctx context.Context, python string) finding {
 		err = os.CopyFS(e.plan.TempDir, programs)
 	}
 	if err != nil {
-		return finding{broken, err.Error(), "Activate your environment, or name its interpreter with --python."}
+		return finding{broken, err.Error(), "Activate your environment, or name its interpreter " + e.choosing + "."}
 	}
 	output, err := outputOf(ctx, e.python(), e.program("survey.py"))
 	var found survey
@@ -55,7 +55,7 @@ func (e *examination) checkPython(ctx context.Context, python string) finding {
 		err = errors.New("it is not Python")
 	}
 	if err != nil {
-		return finding{broken, fmt.Sprintf("%s cannot be used: %v", e.python(), err), "Name the interpreter of a working environment with --python."}
+		return finding{broken, fmt.Sprintf("%s cannot be used: %v", e.python(), err), "Name the interpreter of a working environment " + e.choosing + "."}
 	}
 	e.survey = &found
 	return finding{good, found.Python + " at " + e.python(), ""}
@@ -82,7 +82,7 @@ func (e *examination) install(name string) string {
 func (e *examination) checkNumba(ctx context.Context) finding {
 	switch numba := e.survey.Numba; {
 	case numba.Missing:
-		return finding{absent, "This interpreter has no Numba.", "Name another with --python, or run: " + e.install("numba")}
+		return finding{absent, "This interpreter has no Numba.", "Name another " + e.choosing + ", or run: " + e.install("numba")}
 	case numba.Error != "":
 		return finding{broken, "Importing it fails: " + numba.Error, "Install it again, with a NumPy that it supports: " + e.install("numba")}
 	case numba.Off:

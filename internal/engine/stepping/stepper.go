@@ -22,6 +22,7 @@ type Stepper struct {
 
 	step   *step // nil if there is none
 	reason debugger.Reason
+	callee *callee // nil unless the step is aimed at one
 	// awaitsDebugBuild means that the step began in optimised code, and ends where that is next entered.
 	awaitsDebugBuild bool
 }
@@ -40,6 +41,7 @@ func (s *Stepper) set(next *step, reason debugger.Reason) {
 	}
 	s.step = next
 	s.reason = reason
+	s.callee = nil
 	s.awaitsDebugBuild = false
 }
 
@@ -136,13 +138,16 @@ func (s *Stepper) Traps() []uint64 {
 	if s.step == nil {
 		return nil
 	}
-	return s.step.traps()
+	return append(s.step.traps(), s.callee.traps()...)
 }
 
 // Ends judges a hit, and gives the stop if the step has arrived.
 func (s *Stepper) Ends(hit backend.Hit) (debugger.Event, bool) {
 	if s.step == nil {
 		return debugger.Event{}, false
+	}
+	if s.callee.isEntered(hit) {
+		return debugger.Event{Thread: hit.Thread, Reason: s.reason}, true
 	}
 	switch s.step.judge(hit) {
 	case arrived:

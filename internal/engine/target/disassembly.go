@@ -20,6 +20,9 @@ func (t *Target) Disassemble(addr uint64, offset, count int) []debugger.Instruct
 	listing := make([]debugger.Instruction, count)
 	for i := range listing {
 		listing[i] = found[first+i].Instruction
+		if site, ok := t.locate(listing[i].Addr); ok {
+			listing[i].File, listing[i].Line = site.File, site.Line
+		}
 	}
 	return listing
 }

@@ -52,6 +52,9 @@ func Launch(socket string, become []string) (int, error) {
 		if _, err := ours.Read(cue); err == nil && adapter.Encode(program.Process.Pid) == nil && adapter.Decode(new(bool)) == nil {
 			_, _ = ours.Write(cue) // if that fails, it has ended
 			for next := new(syscall.Signal); adapter.Decode(next) == nil; {
+				if *next == spared {
+					return
+				}
 				_ = program.Process.Signal(*next)
 			}
 		}

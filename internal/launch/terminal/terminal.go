@@ -2,7 +2,7 @@
 //
 // The client runs a launcher there, which connects to the adapter. They exchange, as JSON: the
 // terminal's environment; the command; the id of a process that is about to become it; the word to go
-// on; and how it ended. The launcher kills the program if the connection closes first.
+// on; and how it ended. The launcher kills the program if the connection closes first, unless told to spare it.
 package terminal
 
 import (
@@ -25,6 +25,7 @@ type Terminal struct {
 	// Environment is the terminal's.
 	Environment []string
 	link
+	isSpared bool
 }
 
 type link struct {
@@ -99,6 +100,17 @@ func (t *Terminal) Launcher(attach func(pid int) (backend.Process, error)) backe
 	}
 }
 
+// spared is sent in place of a signal.
+const spared = syscall.Signal(-1)
+
+// Spare has the launcher leave the program running after Close. The terminal may be nil.
+func (t *Terminal) Spare() {
+	if t != nil {
+		t.isSpared = true
+		_ = t.Encode(spared) // if the launcher is gone, so is the program
+	}
+}
+
 // Close ends the launcher. The terminal may be nil.
 func (t *Terminal) Close() {
 	if t != nil {
@@ -124,6 +136,15 @@ func (p *plain) Continue() (backend.Stop, error) {
 	_ = p.terminal.Decode(&exit) // if the terminal was closed, the status is unknown
 	return backend.Stop{}, &exit
 }
+
+// Interrupt ends the wait of a Detach. Before Spare it does nothing, since hanging up would kill the program.
+func (p *plain) Interrupt() {
+	if p.terminal.isSpared {
+		p.terminal.Close()
+	}
+}
+
+func (p *plain) Detach() error { return nil }
 
 func (p *plain) Close() error {
 	p.terminal.Close()

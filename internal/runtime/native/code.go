@@ -148,3 +148,15 @@ func (c *Code) FunctionAt(addr uint64) *symbols.Function {
 	}
 	return c.module.Debug().FunctionAt(addr)
 }
+
+var _ engine.Locator = (*Code)(nil)
+
+// Locate implements engine.Locator.
+func (c *Code) Locate(addr uint64) (engine.Site, bool) {
+	function := c.FunctionAt(addr)
+	if function == nil {
+		return engine.Site{}, false
+	}
+	row := function.RowAt(addr)
+	return siteOf(row), row.Line != 0
+}

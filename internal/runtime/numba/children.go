@@ -8,3 +8,11 @@ func (r *Runtime) FollowChildren(socket string) error {
 	}
 	return r.agent.write("children", []byte(socket))
 }
+
+// ExpectProgram has the agent in the Python that a launcher starts for the program connect to a socket, and wait.
+func (r *Runtime) ExpectProgram(socket string) error {
+	if r.agent == nil {
+		return nil
+	}
+	return r.agent.write("launcher", []byte(socket+"\x00"+r.plan.Target()))
+}

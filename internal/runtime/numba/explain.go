@@ -24,6 +24,8 @@ func (r *Runtime) Explain(file string, line int, ended bool) string {
 		return cmp.Or(r.foreignAgent, stockNotice)
 	case r.agent == nil:
 		return "The program is not a Python program."
+	case r.stripped != "" && !isTopLevel(file, line):
+		return r.stripped
 	case r.unsupported != "":
 		return r.unsupported
 	case r.jitDisabled && !r.plan.Interpreted:
@@ -44,7 +46,7 @@ func (r *Runtime) Explain(file string, line int, ended bool) string {
 	case !ended:
 		return "Pending until Numba compiles the function." + interpreted
 	case !r.agent.started:
-		return "The debugger's agent was not loaded. Python must run without -E, -I and -S."
+		return r.plan.WhyNoAgent()
 	case !r.hooked:
 		return "The program did not import Numba." + interpreted
 	}

@@ -31,6 +31,8 @@ type Runtime struct {
 	hasNewerRecords bool
 	// hasExplainedKeeping is for a notice that is given once.
 	hasExplainedKeeping bool
+	// stripped, if set, says why no compiled code can be heard of.
+	stripped string
 
 	// What the agent has reported.
 	hooked      bool
@@ -116,6 +118,7 @@ func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil && r.foreignAgent == "" {
 		r.notices = append(r.notices, stockNotice)
 	}
+	r.checkLLVM(module)
 	if module.Path != "" || module.Debug() == nil {
 		return nil
 	}

@@ -178,3 +178,14 @@ func (b *debugBuild) Steps(addr uint64) []uint64 {
 
 // Frames implements engine.Code. They come from the Runtime's Recording instead.
 func (*debugBuild) Frames(*symbols.Frame, types.Memory) []engine.Frame { return nil }
+
+var _ engine.Locator = (*debugBuild)(nil)
+
+// Locate implements engine.Locator. It knows only the sites' traps.
+func (b *debugBuild) Locate(addr uint64) (engine.Site, bool) {
+	site := b.byTrap[addr]
+	if site == nil {
+		return engine.Site{}, false
+	}
+	return b.placed([]*debugbuild.Site{site})[0], true
+}

@@ -8,7 +8,7 @@ import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
-from . import children, errands
+from . import children, errands, launcher
 from .folder import HOME, has, own
 
 TYPE_CHECKING = False
@@ -37,7 +37,7 @@ def start() -> None:
 def _leave_python_path() -> None:
     entries = os.environ["PYTHONPATH"].split(os.pathsep)
     others = [entry for entry in entries if entry != HOME]
-    if has("children"):  # they need the agent too
+    if has("children") or launcher.is_ahead():  # they need the agent too
         pass
     elif others:
         os.environ["PYTHONPATH"] = os.pathsep.join(others)

@@ -7,7 +7,7 @@ boot.py about imports holds here too, until a child is found.
 import os
 import sys
 
-from . import errands, folder
+from . import errands, folder, launcher
 
 _PR_SET_PTRACER, _ANY = 0x59616D61, -1
 # They run none of the user's code. The second forks the processes that do.
@@ -18,8 +18,10 @@ def start() -> None:
     os.register_at_fork(after_in_child=_forked)
     command = " ".join(getattr(sys, "orig_argv", ()))
     # The adapter writes settings for its own process before that runs.
-    if not os.path.exists(folder.own("settings")) and not any(helper in command for helper in _HELPERS):
-        _await_debugger()
+    is_debugged = os.path.exists(folder.own("settings"))
+    socket = launcher.claim()
+    if not is_debugged and not any(helper in command for helper in _HELPERS):
+        _await_debugger(socket)
     errands.run()
 
 
@@ -37,10 +39,11 @@ def _forked() -> None:
     errands.run()
 
 
-def _await_debugger() -> None:
+def _await_debugger(name: str = "") -> None:
     try:
-        with open(os.path.join(folder.HOME, "children")) as file:
-            name = file.read()
+        if not name:
+            with open(os.path.join(folder.HOME, "children")) as file:
+                name = file.read()
         import ctypes
 
         ctypes.CDLL(None).prctl(_PR_SET_PTRACER, ctypes.c_long(_ANY), 0, 0, 0)

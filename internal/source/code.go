@@ -1,0 +1,58 @@
+package source
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// What can be told of Python and C from the text alone, before any of it is compiled.
+var (
+	pythonNoise = regexp.MustCompile(`#.*|(?s:""".*?"""|'''.*?''')|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	cNoise      = regexp.MustCompile(`(?m)//.*|(?s:/\*.*?\*/)|^[ \t]*#(?:.*\\\n)*.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	// A line of only these compiles to nothing.
+	inert      = regexp.MustCompile(`^(?:[\s(){}\[\],:;]|\b(?:else|finally|do)\b|\b(?:global|nonlocal)\b.*)*$`)
+	callTokens = regexp.MustCompile(`([\pL_][\pL\pN_]*)?\s*\(|\)`)
+)
+
+// IsPython goes by a file's name.
+func IsPython(path string) bool { return filepath.Ext(path) == ".py" }
+
+// CodeLines gives a text's lines without their comments, strings and preprocessor directives.
+func CodeLines(text string, isPython bool) []string {
+	noise := cNoise
+	if isPython {
+		noise = pythonNoise
+	}
+	code := noise.ReplaceAllStringFunc(text, func(found string) string { return strings.Repeat("\n", strings.Count(found, "\n")) })
+	return strings.Split(code, "\n")
+}
+
+// StatementLines says of each line, from the first, whether it looks like one that runs. In C, that is only within braces.
+func StatementLines(text string, isPython bool) []bool {
+	lines := CodeLines(text, isPython)
+	runs := make([]bool, len(lines))
+	depth := 0
+	for i, line := range lines {
+		runs[i] = !inert.MatchString(line) && (isPython || depth > 0)
+		depth += strings.Count(line, "{") - strings.Count(line, "}")
+	}
+	return runs
+}
+
+// CalledNames gives the names that are called on one of the CodeLines, an argument's before the call that takes it.
+func CalledNames(line string) (names []string) {
+	var open []string
+	for _, token := range callTokens.FindAllStringSubmatch(line, -1) {
+		last := len(open) - 1
+		switch {
+		case token[0] != ")":
+			open = append(open, token[1])
+		case last >= 0:
+			names, open = append(names, open[last]), open[:last]
+		}
+	}
+	slices.Reverse(open) // these end on a later line
+	return slices.DeleteFunc(append(names, open...), func(name string) bool { return name == "" })
+}
