@@ -1,6 +1,6 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { bundledDebugpy, chosenInterpreter } from "./python.ts";
+import { bundledDebugpy, chosenInterpreter, defaultEnvFile } from "./python.ts";
 import { debugType } from "./stops.ts";
 
 function launching(name: string, program: string): vscode.DebugConfiguration {
@@ -10,9 +10,16 @@ function launching(name: string, program: string): vscode.DebugConfiguration {
 /** The script that F5 last ran, which is probably the host of a kernel being edited. */
 let lastScript: string | undefined;
 
-async function scriptToRun(): Promise<string | undefined> {
+export function forgetLastScript(): void {
+  lastScript = undefined;
+}
+
+function currentDocument(): vscode.TextDocument | undefined {
   const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  const document = editors.find((editor) => editor?.document.uri.scheme === "file")?.document;
+  return editors.find((editor) => editor?.document.uri.scheme === "file")?.document;
+}
+
+async function scriptToRun(document: vscode.TextDocument | undefined): Promise<string | undefined> {
   if (document?.languageId === "python") {
     return document.uri.fsPath;
   }
@@ -35,26 +42,38 @@ export const configurations: vscode.DebugConfigurationProvider = {
     let configuration = given;
     // With no launch.json there is no request.
     if (!given.request) {
-      const script = await scriptToRun();
+      const document = currentDocument();
+      const script = await scriptToRun(document);
       if (script === undefined) {
         return undefined;
       }
       lastScript = script;
       configuration = { ...given, ...launching(path.basename(script), script) };
+      if (document?.languageId !== "python") {
+        configuration.__startedFrom = document?.uri.fsPath; // see notices.ts
+      }
     }
     if (configuration.request === "launch") {
-      configuration.python ??= await chosenInterpreter(folder?.uri ?? vscode.window.activeTextEditor?.document.uri);
+      if (configuration.pythonPath === undefined) {
+        configuration.python ??= await chosenInterpreter(folder?.uri ?? vscode.window.activeTextEditor?.document.uri);
+      }
+      configuration.envFile ??= folder && defaultEnvFile(folder);
       configuration.cwd ??= folder?.uri.fsPath;
       if (configuration.console === "integratedTerminal") {
         configuration.internalConsoleOptions ??= "neverOpen"; // or the debug console would hide the program's prompts
       }
-    } else if (configuration.coreFile === undefined) {
+    } else if (!["coreFile", "connect", "listen", "port"].some((key) => key in configuration)) {
       configuration.processId ??= "${command:pickProcess}";
     }
     configuration.debugpyPath ??= bundledDebugpy();
     return configuration;
   },
 };
+
+/** Serves ${command:pickArgs}. The answer is for a shell to split. */
+export function pickArgs(): Thenable<string | undefined> {
+  return vscode.window.showInputBox({ title: "Arguments", prompt: "As you would type them after the program's name" });
+}
 
 export const dynamicConfigurations: vscode.DebugConfigurationProvider = {
   provideDebugConfigurations(folder) {

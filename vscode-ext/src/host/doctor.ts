@@ -9,7 +9,10 @@ export async function runDoctor(binary: string, report: vscode.OutputChannel): P
   const python = await chosenInterpreter(folder?.uri);
   report.clear();
   report.show(true);
-  const doctor = spawn(binary, python ? ["doctor", "--python", python] : ["doctor"], { cwd: folder?.uri.fsPath });
+  const doctor = spawn(binary, python ? ["doctor", "--python", python] : ["doctor"], {
+    cwd: folder?.uri.fsPath,
+    env: { ...process.env, DAP_NUMBA_EDITOR: "vscode" },
+  });
   for (const stream of [doctor.stdout, doctor.stderr]) {
     stream.setEncoding("utf8").on("data", (text: string) => report.append(text));
   }

@@ -1,14 +1,16 @@
 import * as vscode from "vscode";
-import { configurations, dynamicConfigurations } from "./configuration.ts";
+import { Binary } from "./binary.ts";
+import { configurations, dynamicConfigurations, pickArgs } from "./configuration.ts";
 import { runDoctor } from "./doctor.ts";
 import { provideInlineValuesInSessions } from "./inlineValues.ts";
+import { trackNotices } from "./notices.ts";
 import { pickProcess } from "./processes.ts";
 import { debugType, Stops } from "./stops.ts";
+import { viewType } from "./viewer.ts";
 import { Viewers, type VariableContext } from "./viewers.ts";
 
 export function activate(context: vscode.ExtensionContext): void {
-  const binary = (): string =>
-    vscode.workspace.getConfiguration("dap-numba").get<string>("path") || context.asAbsolutePath("bin/dap-numba");
+  const binary = new Binary(context.asAbsolutePath("bin/dap-numba"));
   const stops = new Stops();
   const viewers = new Viewers(context.extensionUri, stops);
   const report = vscode.window.createOutputChannel("Numba/OpenCL Doctor");
@@ -17,15 +19,23 @@ export function activate(context: vscode.ExtensionContext): void {
     report,
     provideInlineValuesInSessions(),
     vscode.debug.registerDebugAdapterDescriptorFactory(debugType, {
-      createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(binary()),
+      createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(binary.path),
     }),
+    vscode.debug.registerDebugAdapterTrackerFactory(debugType, {
+      createDebugAdapterTracker: (session) => trackNotices(session, binary),
+    }),
+    vscode.debug.registerDebugConfigurationProvider(debugType, {
+      resolveDebugConfigurationWithSubstitutedVariables: (_folder, given) => (binary.check() ? given : undefined),
+    }),
+    vscode.window.registerWebviewPanelSerializer(viewType, viewers),
     vscode.debug.registerDebugConfigurationProvider(debugType, configurations),
     vscode.debug.registerDebugConfigurationProvider(
       debugType,
       dynamicConfigurations,
       vscode.DebugConfigurationProviderTriggerKind.Dynamic,
     ),
-    vscode.commands.registerCommand("dap-numba.doctor", () => runDoctor(binary(), report)),
+    vscode.commands.registerCommand("dap-numba.doctor", () => binary.check() && runDoctor(binary.path, report)),
+    vscode.commands.registerCommand("dap-numba.pickArgs", pickArgs),
     vscode.commands.registerCommand("dap-numba.pickProcess", pickProcess),
     vscode.commands.registerCommand("dap-numba.viewArray", (given: unknown) => viewers.viewExpression(given)),
     vscode.commands.registerCommand("dap-numba.viewVariable", (row: VariableContext) => viewers.viewVariable(row)),

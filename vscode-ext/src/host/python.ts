@@ -1,6 +1,6 @@
 // What Microsoft's Python extensions offer, if they are installed.
 
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
@@ -18,6 +18,16 @@ export async function chosenInterpreter(resource: vscode.Uri | undefined): Promi
     extension.environments.getActiveEnvironmentPath(resource),
   );
   return environment?.executable.uri?.fsPath;
+}
+
+/** Gives the file that the Python extension would load, if that is there. */
+export function defaultEnvFile({ uri }: vscode.WorkspaceFolder): string | undefined {
+  const setting = vscode.workspace.getConfiguration("python", uri).get<string>("envFile") ?? ".env";
+  const file = path.resolve(
+    uri.fsPath,
+    setting.replaceAll(/\$\{workspace(Folder|Root)\}/g, () => uri.fsPath),
+  );
+  return existsSync(file) && statSync(file).isFile() ? file : undefined;
 }
 
 export function bundledDebugpy(): string | undefined {

@@ -26,6 +26,8 @@ interface Message {
 
 const resumes = new Set(["continue", "next", "stepIn", "stepOut", "restart", "terminate"]);
 
+const assignments = new Set(["setVariable", "setExpression", "writeMemory"]);
+
 interface SessionState {
   stop: number;
   /** The names of this stop's frames, by id. */
@@ -72,7 +74,7 @@ export class Stops implements vscode.Disposable {
     };
     return {
       onWillReceiveMessage: ({ seq, command, arguments: args }: Message) => {
-        if (command === "setVariable" || command === "setExpression" || args?.context === "repl") {
+        if (assignments.has(command ?? "") || args?.context === "repl") {
           writes.add(seq);
         }
       },

@@ -1,7 +1,10 @@
 import * as vscode from "vscode";
-import { messageOf, type ArrayInfo, type FromPage, type Selection, type ToPage } from "../protocol.ts";
-import { exportArray } from "./export.ts";
+import { messageOf, type ArrayInfo, type FromPage, type ToPage } from "../protocol.ts";
+import { exportArray, type Shown } from "./export.ts";
+import { identityOf } from "./identity.ts";
 import { ask, type Focus, type Stops } from "./stops.ts";
+
+export const viewType = "dap-numba.array";
 
 /** The page can only read. */
 const relayed = new Set(["arrayCells", "arrayFloats", "arrayHistogram", "arrayFind"]);
@@ -11,19 +14,18 @@ export class Viewer {
   expression: string;
   readonly panel: vscode.WebviewPanel;
   readonly #stops: Stops;
-  #shown: { session: vscode.DebugSession; info: ArrayInfo } | undefined;
+  #shown: Shown | undefined;
+  #refreshing = Promise.resolve();
   #refreshes = 0;
   #closed = false;
 
-  constructor(expression: string, column: vscode.ViewColumn, home: vscode.Uri, stops: Stops) {
+  constructor(expression: string, panel: vscode.WebviewPanel, home: vscode.Uri, stops: Stops) {
     this.expression = expression;
     this.#stops = stops;
     const assets = vscode.Uri.joinPath(home, "out");
-    this.panel = vscode.window.createWebviewPanel("dap-numba.array", expression, column, {
-      enableScripts: true,
-      localResourceRoots: [assets],
-      retainContextWhenHidden: true, // the page remembers the last stop's values
-    });
+    this.panel = panel;
+    panel.title = expression;
+    panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
     this.panel.webview.html = pageFor(this.panel.webview, assets);
     this.panel.webview.onDidReceiveMessage((message: FromPage) => this.#receive(message));
     const following = stops.onDidChange(() => this.#refresh());
@@ -56,7 +58,7 @@ export class Viewer {
         this.panel.title = this.expression = message.expression;
         return this.#refresh();
       case "export":
-        return this.#export(message.slice);
+        return exportArray(() => this.#current(), message.parts);
       case "request":
         try {
           if (!this.#shown || !relayed.has(message.command)) {
@@ -70,29 +72,40 @@ export class Viewer {
     }
   }
 
-  async #export(slice: Selection | undefined): Promise<void> {
-    if (this.#shown) {
-      await exportArray(this.#shown.session, this.expression, this.#shown.info, slice);
+  async #current(): Promise<Shown | undefined> {
+    for (let awaited; awaited !== this.#refreshing;) {
+      await (awaited = this.#refreshing);
     }
+    return this.#shown;
   }
 
-  async #refresh(): Promise<void> {
+  #refresh(): Promise<void> {
+    return (this.#refreshing = this.#look());
+  }
+
+  async #look(): Promise<void> {
     const refresh = ++this.#refreshes;
     const { expression } = this;
     const focus = this.#stops.focus;
     this.#shown = undefined;
     if (!focus) {
-      this.#post({ kind: "stale", message: this.#stops.anySession ? "Waiting for a stop." : "The session has ended." });
+      this.#post({
+        kind: "stale",
+        expression,
+        message: this.#stops.anySession ? "Waiting for a stop." : "The session has ended.",
+      });
       return;
     }
     const { session, frameId, stop } = focus;
     try {
       const info = await ask<ArrayInfo>(session, "dap-numba/arrayInfo", { expression, frameId });
-      const launchWidth = await launchWidthFor(focus, info);
+      const [launchWidth, identity] = await Promise.all([
+        launchWidthFor(focus, info),
+        identityOf(focus, expression, info),
+      ]);
       if (refresh === this.#refreshes) {
-        this.#shown = { session, info };
-        const origin = `${session.id} ${focus.functionName}`;
-        this.#post({ kind: "array", sighting: { expression, info, stop, origin, launchWidth } });
+        this.#shown = { session, sighting: { expression, info, stop, identity, launchWidth } };
+        this.#post({ kind: "array", sighting: this.#shown.sighting });
       }
     } catch (error) {
       if (refresh === this.#refreshes) {

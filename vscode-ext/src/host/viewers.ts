@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Stops } from "./stops.ts";
-import { Viewer } from "./viewer.ts";
+import { Viewer, viewType } from "./viewer.ts";
 
 /** What a menu passes for a row of the Variables or Watch view. */
 export interface VariableContext {
@@ -10,7 +10,7 @@ export interface VariableContext {
 }
 
 /** The open viewers, one for each expression. */
-export class Viewers {
+export class Viewers implements vscode.WebviewPanelSerializer {
   readonly #open = new Set<Viewer>();
   readonly #home: vscode.Uri;
   readonly #stops: Stops;
@@ -38,7 +38,18 @@ export class Viewers {
       return;
     }
     const column = others.at(-1)?.panel.viewColumn ?? vscode.ViewColumn.Beside;
-    const viewer = new Viewer(expression, column, this.#home, this.#stops);
+    const options = { retainContextWhenHidden: true }; // the page remembers the last stop's values
+    this.#fill(vscode.window.createWebviewPanel(viewType, expression, column, options), expression);
+  }
+
+  /** Brings a viewer back after the window is reloaded, or its locked group would be left empty. */
+  deserializeWebviewPanel(panel: vscode.WebviewPanel): Promise<void> {
+    this.#fill(panel, panel.title);
+    return Promise.resolve();
+  }
+
+  #fill(panel: vscode.WebviewPanel, expression: string): void {
+    const viewer = new Viewer(expression, panel, this.#home, this.#stops);
     this.#open.add(viewer);
     viewer.panel.onDidDispose(() => this.#open.delete(viewer));
   }

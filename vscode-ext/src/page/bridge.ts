@@ -44,8 +44,8 @@ export interface Sample {
   values: Float64Array;
 }
 
-export async function requestSample(sighting: Sighting, selection: Selection): Promise<Sample> {
-  const { shape, data } = await request(sighting, "arrayFloats", selection);
+export async function requestSample(sighting: Sighting, selection: Selection, keepNonFinite: boolean): Promise<Sample> {
+  const { shape, data } = await request(sighting, "arrayFloats", { ...selection, keepNonFinite });
   const text = atob(data);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) {

@@ -23,13 +23,13 @@ export class Cells {
 
   follow(view: View): void {
     const { sighting } = view;
-    const identity = JSON.stringify([sighting.origin, sighting.expression, sighting.info.type, view.shape]);
+    const identity = JSON.stringify([sighting.identity, sighting.expression, sighting.info.type, view.shape]);
     if (identity !== this.#identity) {
       this.#before = new Map();
     } else if (sighting === this.#view?.sighting) {
       return;
     } else if (sighting.stop !== this.#view?.sighting.stop) {
-      this.#before = this.#now;
+      this.#before = sighting.identity === undefined ? new Map<string, string>() : this.#now;
     }
     this.#now = new Map();
     this.#identity = identity;
@@ -76,7 +76,7 @@ export class Cells {
     const count = product(view.shape);
     if (count <= mostCells && this.#now.size < count) {
       const axes = view.shape.map((_, axis) => ({ axis }));
-      await this.#read(view, { fold: view.fold, start: view.shape.map(() => 0), axes });
+      await this.#read(view, { ...view.selection(), start: view.shape.map(() => 0), axes });
     } else if (count > mostCells && view.rows * view.columns <= mostCells) {
       await this.load(view, { top: 0, left: 0, rows: view.rows, columns: view.columns });
     }

@@ -8,7 +8,6 @@ import type { View } from "./view.ts";
 
 const rowHeight = 22;
 const cellPadding = 16;
-const widestCell = 52; // characters: the longest complex number
 
 export interface GridListener {
   move(cursor: number[]): void;
@@ -28,8 +27,9 @@ export class Grid {
   readonly #listener: GridListener;
   #view: View | undefined;
   #digits = 0;
-  /** The columns' width in characters. It only grows, so that scrolling does not jitter. */
-  #characters = 0;
+  /** The widest text so far of each field, or of all the columns. It only grows, so that scrolling does not jitter. */
+  readonly #widest = new Map<string, number>();
+  readonly #ruler = new OffscreenCanvas(1, 1).getContext("2d");
   #followsCursor = true;
 
   constructor(listener: GridListener) {
@@ -58,7 +58,7 @@ export class Grid {
   show(view: View): void {
     const earlier = this.#view;
     if (view.sighting.expression !== earlier?.sighting.expression) {
-      this.#characters = 0;
+      this.#widest.clear();
     }
     // A new stop, or another slice, leaves the window where the user scrolled it.
     const place = (it: View | undefined): string => JSON.stringify([it?.shape, it?.axes, it?.row, it?.column]);
@@ -72,7 +72,8 @@ export class Grid {
   }
 
   roundTo(digits: number): void {
-    [this.#digits, this.#characters] = [digits, 0];
+    this.#digits = digits;
+    this.#widest.clear();
     this.#update();
   }
 
@@ -118,18 +119,21 @@ export class Grid {
     });
   }
 
-  #layOut(view: View): Window {
+  #layOut(view: View): Window & { widths: number[] } {
     const { clientWidth, clientHeight } = this.element;
-    const letter = this.#letterWidth();
-    const labelWidth = Math.ceil(Math.max(String(view.rows - 1).length, 2) * letter) + cellPadding;
-    const characters = Math.max(this.#characters, String(view.columns - 1).length, 3);
-    const cellWidth = Math.ceil(characters * letter) + cellPadding;
-    this.#down.resize(view.rows, rowHeight, clientHeight - rowHeight);
-    this.#across.resize(view.columns, cellWidth, clientWidth - labelWidth);
-    // A column cut off at the edge would show a part of each number.
-    const stretched = view.columns > this.#across.fitting ? (clientWidth - labelWidth) / this.#across.fitting : 0;
+    if (this.#ruler) {
+      this.#ruler.font = getComputedStyle(this.element).font;
+    }
+    const labels = view.hasFieldsOn(0) ? numbers(0, view.rows).map((row) => view.label(0, row)) : [];
+    const labelWidth = Math.max(...[...labels, "00", String(view.rows - 1)].map((text) => this.#widthOf(text)));
+    const room = Math.max(clientWidth - labelWidth, 2 * cellPadding);
+    const narrowest = Math.max(this.#widthOf("000"), this.#widthOf(String(view.columns - 1)));
+    // A value that is wider than the pane then ends in an ellipsis, and not at the pane's edge.
+    const widthOf = (column: number): number =>
+      Math.min(Math.max(this.#widest.get(groupOf(view, column)) ?? 0, narrowest), room);
+    this.#down.resize(view.rows, () => rowHeight, clientHeight - rowHeight);
+    this.#across.resize(view.columns, widthOf, room);
     this.element.style.setProperty("--label-width", `${labelWidth}px`);
-    this.element.style.setProperty("--cell-width", `${stretched || cellWidth}px`);
     this.element.style.setProperty("--row-height", `${rowHeight}px`);
     Object.assign(this.#table.style, { width: `${clientWidth}px`, height: `${clientHeight}px` });
     this.#spacer.style.width = `${clientWidth + this.#across.travel}px`;
@@ -139,38 +143,55 @@ export class Grid {
       this.#across.reveal(view.column);
       this.#placeScrollBars();
     }
-    return { top: this.#down.first, left: this.#across.first, rows: this.#down.showing, columns: this.#across.whole };
+    const [left, columns] = [this.#across.first, this.#across.fitting];
+    const needed = numbers(left, columns).map(widthOf);
+    // A column cut off at the edge would show a part of each number.
+    const spare = columns < view.columns ? needed.reduce((rest, width) => rest - width, room) / columns : 0;
+    const widths = needed.map((width) => width + spare);
+    return { top: this.#down.first, left, rows: this.#down.showing, columns, widths };
   }
 
-  #letterWidth(): number {
-    const context = new OffscreenCanvas(1, 1).getContext("2d");
-    if (context) {
-      context.font = getComputedStyle(this.element).font;
+  #widthOf(text: string): number {
+    return Math.ceil(this.#ruler?.measureText(text).width ?? 8 * text.length) + cellPadding;
+  }
+
+  /** Makes room for the texts of a column, and tells whether it had to. */
+  #widen(group: string, cells: HTMLElement[]): boolean {
+    const needed = Math.max(...cells.map(({ textContent }) => this.#widthOf(textContent)));
+    const grows = needed > (this.#widest.get(group) ?? 0);
+    if (grows) {
+      this.#widest.set(group, needed);
     }
-    return context?.measureText("0").width ?? 8;
+    return grows;
   }
 
   #draw(view: View): void {
-    const { top, left, rows, columns } = this.#layOut(view);
-    const numbers = (first: number, count: number): number[] => Array.from({ length: count }, (_, i) => first + i);
-    const label = (role: string, number: number | undefined, current: number): HTMLElement =>
-      html("div", { role, class: number === current ? "label current" : "label" }, String(number ?? ""));
-    const heading = html("div", { role: "row", "aria-rowindex": 1 }, label("columnheader", undefined, -1));
-    const hasColumns = view.axes.length > 1;
-    heading.append(
-      ...numbers(left, columns).map((n) => label("columnheader", hasColumns ? n : undefined, view.column)),
-    );
-    const [characters, lines] = [this.#characters, [heading]];
-    let uncompared = false;
-    for (const row of numbers(top, rows)) {
-      const line = html("div", { role: "row", "aria-rowindex": row + 2 }, label("rowheader", row, view.row));
-      for (const column of numbers(left, columns)) {
-        line.append(this.#cell(view, row, column));
-        uncompared ||= this.cells.isUncompared(view.indexOf(row, column));
-      }
-      lines.push(line);
+    const { top, left, rows, widths } = this.#layOut(view);
+    const label = (role: string, text: string, isCurrent: boolean): HTMLElement =>
+      html("div", { role, title: text, class: isCurrent ? "label current" : "label" }, text);
+    const lines = [
+      html("div", { role: "row", "aria-rowindex": 1 }, label("columnheader", "", false)),
+      ...numbers(top, rows).map((row) =>
+        html(
+          "div",
+          { role: "row", "aria-rowindex": row + 2 },
+          label("rowheader", view.label(0, row), row === view.row),
+        ),
+      ),
+    ];
+    let [uncompared, hasGrown] = [false, false];
+    for (const [offset, width] of widths.entries()) {
+      const column = left + offset;
+      const heading = label("columnheader", view.label(1, column), view.axes.length > 1 && column === view.column);
+      const cells = [heading, ...numbers(top, rows).map((row) => this.#cell(view, row, column))];
+      cells.forEach((cell, line) => {
+        cell.style.width = `${width}px`;
+        lines[line]?.append(cell);
+      });
+      hasGrown = this.#widen(groupOf(view, column), cells) || hasGrown;
+      uncompared ||= numbers(top, rows).some((row) => this.cells.isUncompared(view.indexOf(row, column)));
     }
-    if (this.#characters > characters) {
+    if (hasGrown) {
       this.#draw(view);
       return;
     }
@@ -185,9 +206,8 @@ export class Grid {
   #cell(view: View, row: number, column: number): HTMLElement {
     const index = view.indexOf(row, column);
     const [text = "", former] = [this.cells.text(index), this.cells.former(index)];
-    const isNumber = view.sighting.info.dtype !== undefined;
+    const isNumber = (view.fieldAt(index) ?? view.sighting.info).dtype !== undefined;
     const shown = isNumber ? rounded(text, this.#digits) : text;
-    this.#characters = Math.min(Math.max(this.#characters, shown.length), widestCell);
     const title = former === undefined ? text : `${text}\nwas ${former}`;
     const cell = html("div", { role: "gridcell", id: cellId(index), "aria-colindex": column + 2, title }, shown);
     cell.ariaSelected = String(row === view.row && column === view.column);
@@ -201,6 +221,15 @@ export class Grid {
     });
     return cell;
   }
+}
+
+function numbers(first: number, count: number): number[] {
+  return Array.from({ length: count }, (_, i) => first + i);
+}
+
+/** Names the columns that share a width. */
+function groupOf(view: View, column: number): string {
+  return view.hasFieldsOn(1) ? String(column) : "all";
 }
 
 function cellId(index: number[]): string {

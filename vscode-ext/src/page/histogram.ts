@@ -1,11 +1,9 @@
 import { messageOf, type Histogram as Counts } from "../protocol.ts";
 import { latestOnly, request } from "./bridge.ts";
 import { button, html, svg } from "./dom.ts";
-import { counted, tick } from "./numbers.ts";
+import { counted, mostAtEachStop, tick } from "./numbers.ts";
 import type { View } from "./view.ts";
 
-/** A larger slice is sampled, unless the user asks for all of it. */
-const mostAtEachStop = 1 << 22;
 const sampleSide = 512;
 
 function barsOf({ counts, edges }: Counts): SVGElement {
@@ -21,6 +19,10 @@ function barsOf({ counts, edges }: Counts): SVGElement {
   });
   const viewBox = `0 0 ${counts.length} 100`;
   return svg("svg", { viewBox, preserveAspectRatio: "none", role: "img", "aria-label": "Histogram" }, ...bars);
+}
+
+function extreme(name: string, number: string): HTMLElement {
+  return html("span", {}, `${name} `, html("span", { class: "number" }, number));
 }
 
 /** The spread of the slice's values, with its extremes and its counts of NaN and infinity. */
@@ -65,12 +67,12 @@ export class Histogram {
       const whose = sampled ? "sample " : "";
       const ends =
         min === undefined
-          ? [`no finite ${whose}values`]
-          : [`${whose}min${of} ${min}`, `${whose}max${of} ${max ?? min}`];
+          ? [html("span", {}, `no finite ${whose}values`)]
+          : [extreme(`${whose}min${of}`, min), extreme(`${whose}max${of}`, max ?? min)];
       this.element.replaceChildren(
         html("header", {}, caption, ...(sampled ? [measureAll] : [])),
         barsOf(counts),
-        html("footer", {}, ...ends.map((end) => html("span", {}, end))),
+        html("footer", {}, ...ends),
       );
     } catch (error) {
       if (!document.body.classList.contains("stale")) {

@@ -25,12 +25,29 @@ export function cursorAfter(event: KeyboardEvent, view: View, pageRows: number):
 }
 
 /** Reads indexes as NumPy does, or explains why it cannot. */
-export function parseIndexes(text: string, shape: number[]): number[] | string {
-  const words = text.split(/[\s,[\]]+/).filter(Boolean);
-  if (words.length !== shape.length || !words.every((word) => /^-?\d+$/.test(word))) {
-    return `Give an index for each axis, such as ${shape.map(() => 0).join(", ")}.`;
-  }
+function parseIndexes(words: string[], shape: number[]): number[] | string {
   const indexes = shape.map((length, axis) => Number(words[axis]) + (Number(words[axis]) < 0 ? length : 0));
   const axis = indexes.findIndex((index, axis) => index < 0 || index >= (shape[axis] ?? 0));
   return axis < 0 ? indexes : `Index ${words[axis] ?? ""} is outside axis ${axis}, of length ${shape[axis] ?? 0}.`;
+}
+
+/** Goes to indexes as the grid has them or, if it folds the array, as the program and the footer do. */
+export function viewAfterGoTo(text: string, view: View): View | string {
+  const { expression, info } = view.sighting;
+  const name = [`(${expression})[`, `${expression}[`].find((start) => text.startsWith(start)) ?? "";
+  const words = text
+    .slice(name.length)
+    .split(/[\s,()[\]]+/)
+    .filter(Boolean);
+  const field = view.cursor.slice(view.fieldAxis ?? view.cursor.length);
+  const folded = view.shape.slice(0, view.fieldAxis);
+  const shape = [folded, info.shape].find(({ length }) => length === words.length);
+  if (!shape || !words.every((word) => /^-?\d+$/.test(word))) {
+    return `Give an index for each axis, such as ${folded.map(() => 0).join(", ")}.`;
+  }
+  const indexes = parseIndexes(words, shape);
+  if (typeof indexes === "string") {
+    return indexes;
+  }
+  return shape === folded ? view.movedTo([...indexes, ...field]) : view.movedToUnfolded([...indexes, ...field]);
 }

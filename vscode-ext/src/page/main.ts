@@ -5,7 +5,7 @@ import { listen, post, request } from "./bridge.ts";
 import { button, html, onEnter, select } from "./dom.ts";
 import { Grid } from "./grid.ts";
 import { Histogram } from "./histogram.ts";
-import { cursorAfter, parseIndexes } from "./keys.ts";
+import { cursorAfter, viewAfterGoTo } from "./keys.ts";
 import { Picture } from "./picture.ts";
 import { Slicing } from "./slicing.ts";
 import { View } from "./view.ts";
@@ -40,12 +40,12 @@ const plots = html("div", { class: "plots" }, picture.element, histogram.element
 const goTo = onEnter(
   html("input", { "aria-label": "Go to", placeholder: "Go to index", title: "Go to (G)" }),
   (text) => {
-    const indexes = parseIndexes(text, view?.shape ?? []);
-    if (typeof indexes === "string") {
-      say(indexes);
+    const next = view ? viewAfterGoTo(text, view) : "";
+    if (typeof next === "string") {
+      say(next);
     } else {
       goTo.value = "";
-      move(indexes);
+      jump(next);
       grid.element.focus();
     }
   },
@@ -55,21 +55,20 @@ const digitChoices: [string, string][] = [
   ["6", "6 digits"],
   ["3", "3 digits"],
 ];
-const floatTools = [
+const searches = [
   button("Next NaN", "Go to the next NaN (N)", () => void find("nan")),
   button("Next inf", "Go to the next infinity (I)", () => void find("inf")),
-  select("Digits", digitChoices, "0", (digits) => grid.roundTo(Number(digits))),
 ];
+const digits = select("Digits", digitChoices, "0", (count) => grid.roundTo(Number(count)));
 const exporter = button("Export…", "Save as .npy, CSV or PNG", () => {
-  const isWhole = !view?.rowLength && view?.axes.join() === [...(view?.shape.keys() ?? [])].join();
-  post({ kind: "export", slice: isWhole ? undefined : view?.selection() });
+  post({ kind: "export", parts: { slice: view?.exportedSlice, picture: plots.hidden ? undefined : picture.shown } });
 });
 const content = html(
   "main",
   { hidden: "" },
   slicing.element,
   plots,
-  html("div", { class: "bar" }, goTo, ...floatTools, exporter),
+  html("div", { class: "bar" }, goTo, ...searches, digits, exporter),
   grid.element,
   html("footer", { class: "bar" }, reading, remark, coverage),
 );
@@ -85,17 +84,28 @@ function move(cursor: number[]): void {
   }
 }
 
+function jump(next: View): void {
+  const hasUnfolded = view?.rowLength !== next.rowLength;
+  show(next);
+  say(hasUnfolded ? "That is after the last whole row, so the array is no longer folded." : "");
+}
+
+function isFloat({ dtype = "" }: { dtype?: string }): boolean {
+  return /float|complex/.test(dtype);
+}
+
 function show(next: View): void {
   const isFirst = view === undefined;
-  const { type, dtype, shape } = next.sighting.info;
+  const { type, dtype, shape, fields } = next.sighting.info;
   view = next;
   say("");
-  summary.textContent = `${dtype ?? "items"} [${shape.join(", ")}]`;
+  summary.textContent = `${dtype ?? (fields ? "records" : "items")} [${shape.join(", ")}]`;
   summary.title = type;
   problem.textContent = next.isEmpty ? "The array has no elements." : "";
   content.hidden = next.isEmpty;
   plots.hidden = dtype === undefined || shape.length === 0;
-  floatTools.forEach((tool) => (tool.hidden = !/float|complex/.test(dtype ?? "")));
+  searches.forEach((search) => (search.hidden = !isFloat({ dtype })));
+  digits.hidden = !isFloat({ dtype }) && !fields?.some(isFloat);
   slicing.show(next);
   grid.show(next);
   if (!plots.hidden && !next.isEmpty) {
@@ -105,6 +115,10 @@ function show(next: View): void {
   if (isFirst && document.hasFocus()) {
     grid.element.focus();
   }
+}
+
+function showNothing(reason: string): void {
+  [problem.textContent, summary.textContent, content.hidden] = [reason, "", true];
 }
 
 function describeCursor(uncompared: boolean): void {
@@ -118,16 +132,18 @@ async function find(what: "nan" | "inf"): Promise<void> {
   if (!view || isSearching) {
     return;
   }
-  const { sighting, fold, cursor } = view;
+  const { sighting, unfoldedCursor: cursor } = view;
   say("Searching…");
   isSearching = true;
   try {
-    const { index } = await request(sighting, "arrayFind", { fold, what, after: cursor });
+    // Unfolded, so that what follows the last whole row is searched too.
+    const { index } = await request(sighting, "arrayFind", { what, after: cursor });
     if (!index) {
       say(what === "nan" ? "There is no NaN." : "There is no infinity.");
-    } else if (view.sighting === sighting && view.fold?.join() === fold?.join()) {
-      move(index);
-      say(index.join() === cursor.join() ? "There is no other." : "");
+    } else if (index.join() === cursor.join()) {
+      say("There is no other.");
+    } else if (view.sighting === sighting) {
+      jump(view.movedToUnfolded(index));
     }
   } catch (error) {
     say(messageOf(error));
@@ -154,15 +170,15 @@ listen((message) => {
   document.body.classList.toggle("stale", message.kind === "stale");
   staleness.textContent = message.kind === "stale" ? message.message : "";
   exporter.disabled = message.kind === "stale";
-  if (message.kind === "stale") {
-    return;
-  }
+  const name = message.kind === "array" ? message.sighting.expression : message.expression;
   if (document.activeElement !== expression || !document.hasFocus()) {
-    expression.value = message.kind === "array" ? message.sighting.expression : message.expression;
+    expression.value = name;
   }
   if (message.kind === "array") {
     show(View.of(message.sighting, view));
-  } else {
-    [problem.textContent, summary.textContent, content.hidden] = [message.message, "", true];
+  } else if (message.kind === "failure") {
+    showNothing(message.message);
+  } else if (name !== view?.sighting.expression) {
+    showNothing(""); // what is on the screen is another expression's
   }
 });

@@ -1,3 +1,6 @@
+/** A larger slice is only sampled at each stop. */
+export const mostAtEachStop = 1 << 22;
+
 export function clamp(number: number, low: number, high: number): number {
   return Math.max(low, Math.min(number, high));
 }

@@ -1,8 +1,8 @@
-import { messageOf, type Selection } from "../protocol.ts";
+import { messageOf, type Exportable, type Selection } from "../protocol.ts";
 import { latestOnly, requestSample } from "./bridge.ts";
 import { html, select } from "./dom.ts";
 import { linePlot, mostLines } from "./lines.ts";
-import { clamp, counted } from "./numbers.ts";
+import { clamp, counted, mostAtEachStop } from "./numbers.ts";
 import { heatMap, image } from "./pixels.ts";
 import type { View } from "./view.ts";
 
@@ -12,6 +12,7 @@ type Style = keyof typeof styles;
 /** With four channels, this is the adapter's limit on one request. */
 const longestSide = 512;
 const longestLine = 8192;
+const border = 1;
 
 /** The most fitting comes first. */
 function stylesFor(view: View): Style[] {
@@ -24,6 +25,14 @@ function stylesFor(view: View): Style[] {
     return ["heat", ...images];
   }
   return view.columns === 1 || view.rows > 2 * mostLines ? ["line", "heat", ...images] : ["heat", "line", ...images];
+}
+
+function withChannels({ channelAxis }: View, style: Style, selection: Selection): Selection {
+  if (!style.startsWith("rgb") || channelAxis === undefined) {
+    return selection;
+  }
+  const axes = [...(selection.axes ?? []), { axis: channelAxis, count: style.length }];
+  return { ...selection, start: selection.start?.with(channelAxis, 0), axes };
 }
 
 /** The slice at a glance, from about one element for each pixel. */
@@ -81,6 +90,12 @@ export class Picture {
     this.#update();
   }
 
+  /** What is drawn, without the sampling. */
+  get shown(): Exportable["picture"] {
+    const view = this.#view;
+    return view && { ...withChannels(view, this.#styleOf(view), view.selection()), picture: this.#styleOf(view) };
+  }
+
   #clear(caption: string): void {
     this.#frame.replaceChildren();
     this.#scale.replaceChildren();
@@ -124,30 +139,29 @@ export class Picture {
   }
 
   #sampling(view: View, style: Style, { width, height }: { width: number; height: number }): Selection {
+    // The browser would drop some of a sample that had more elements than the frame has pixels.
     const step = (length: number, pixels: number): { step: number } => ({
-      step: Math.max(Math.floor(length / (pixels * devicePixelRatio)), Math.ceil(length / longestSide)),
+      step: Math.ceil(length / clamp(Math.floor((pixels - 2 * border) * devicePixelRatio), 1, longestSide)),
     });
     if (style === "line") {
       return view.selection(0, 0, { step: Math.ceil(view.rows / longestLine) });
     }
-    const selection = view.selection(0, 0, step(view.rows, height), step(view.columns, width));
-    if (style !== "heat" && view.channelAxis !== undefined) {
-      selection.start = selection.start?.with(view.channelAxis, 0);
-      selection.axes?.push({ axis: view.channelAxis, count: style.length });
-    }
-    return selection;
+    return withChannels(view, style, view.selection(0, 0, step(view.rows, height), step(view.columns, width)));
   }
 
-  async #draw({ sighting }: View, style: Style, selection: Selection): Promise<void> {
+  async #draw({ sighting, rows, columns }: View, style: Style, selection: Selection): Promise<void> {
     this.element.ariaBusy = "true";
     const dtype = sighting.info.dtype ?? "";
     try {
-      const sample = await requestSample(sighting, selection);
+      const keepsNonFinite = rows * columns <= mostAtEachStop;
+      const sample = await requestSample(sighting, selection, keepsNonFinite);
       const { art, scale, key } = { heat: heatMap, line: linePlot, rgb: image, rgba: image }[style](sample, dtype);
       const steps = (selection.axes ?? []).flatMap(({ step }) => step ?? []);
+      const isSample = steps.some((step) => step > 1);
       const notes = [
         ...(dtype.startsWith("complex") ? ["magnitudes"] : []),
-        ...(steps.some((step) => step > 1) ? [`sampled 1 in ${steps.map(counted).join(" × ")}`] : []),
+        ...(isSample ? [`sampled 1 in ${steps.map(counted).join(" × ")}`] : []),
+        ...(isSample && !keepsNonFinite && /float|complex/.test(dtype) ? ["may miss a NaN or inf"] : []),
       ];
       this.#frame.replaceChildren(...art, this.#marker);
       [this.#frame.ariaLabel, this.#frame.className] = [styles[style], `frame as-${style}`];

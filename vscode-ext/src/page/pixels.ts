@@ -50,11 +50,12 @@ function offScale(value: number): Colour | undefined {
 }
 
 /** A few values off the scale would be lost among the pixels, so they are marked larger. */
-function spotsOf({ shape: [height = 1, width = 1], values }: Sample): HTMLElement[] {
+function spotsOf({ shape: [height = 1, width = 1, channels = 1], values }: Sample): HTMLElement[] {
   const spots: HTMLElement[] = [];
-  for (let pixel = 0; pixel < values.length && spots.length <= mostSpots; pixel++) {
-    if (!Number.isFinite(values[pixel])) {
-      const spot = html("div", { class: Number.isNaN(values[pixel]) ? "spot nan" : "spot inf" });
+  for (let i = 0; i < values.length && spots.length <= mostSpots; i++) {
+    if (!Number.isFinite(values[i])) {
+      const pixel = Math.floor(i / channels);
+      const spot = html("div", { class: Number.isNaN(values[i]) ? "spot nan" : "spot inf" });
       spot.style.left = `${(100 * ((pixel % width) + 0.5)) / width}%`;
       spot.style.top = `${(100 * (Math.floor(pixel / width) + 0.5)) / height}%`;
       spots.push(spot);
@@ -112,7 +113,7 @@ export function image({ shape, values }: Sample, dtype: string): Drawing {
     return colour;
   });
   return {
-    art: [art],
+    art: [art, ...spotsOf({ shape, values })],
     scale: [],
     key: [`${tick(range.low)} is black, ${tick(range.high)} is white`, ...offScaleKey(values)],
   };

@@ -14,7 +14,7 @@ export class Slicing {
   }
 
   show(view: View): void {
-    const layout = JSON.stringify([view.sighting.info.shape, view.rowLength, view.axes]);
+    const layout = JSON.stringify([view.sighting.info.shape, view.shape, view.fieldAxis, view.rowLength, view.axes]);
     if (layout !== this.#layout) {
       this.#layout = layout;
       this.#rebuild(view);
@@ -52,13 +52,14 @@ export class Slicing {
     return [html("label", {}, "Row length", input, left > 0 ? `(hides the last ${left})` : "")];
   }
 
-  #axisChoice({ shape, axes }: View, place: number, name: string): HTMLElement {
-    const options = shape.map((length, axis): [string, string] => [String(axis), `axis ${axis} (${length})`]);
+  #axisChoice({ shape, axes, fieldAxis }: View, place: number, name: string): HTMLElement {
+    const nameOf = (axis: number): string => (axis === fieldAxis ? "fields" : `axis ${axis}`);
+    const options = shape.map((length, axis): [string, string] => [String(axis), `${nameOf(axis)} (${length})`]);
     const choose = (axis: string): void => this.#change((view) => view.withAxis(place, Number(axis)));
     return html("label", {}, name, select(name, options, String(axes[place]), choose));
   }
 
-  #indexChoice({ shape }: View, axis: number): HTMLElement {
+  #indexChoice({ shape, fieldAxis }: View, axis: number): HTMLElement {
     const max = (shape[axis] ?? 1) - 1;
     const inputs = [
       html("input", { type: "range", min: 0, max, "aria-label": `Slide along axis ${axis}` }),
@@ -72,6 +73,6 @@ export class Slicing {
       });
     }
     this.#indexInputs.set(axis, inputs);
-    return html("label", {}, `Axis ${axis}`, ...inputs);
+    return html("label", {}, axis === fieldAxis ? "Field" : `Axis ${axis}`, ...inputs);
   }
 }

@@ -1,4 +1,4 @@
-import type { Run, Selection, Sighting } from "../protocol.ts";
+import type { Field, Run, Selection, Sighting } from "../protocol.ts";
 import { clamp } from "./numbers.ts";
 
 /** How an array is laid on the screen, and where the cursor is. */
@@ -6,7 +6,7 @@ export class View {
   readonly sighting: Sighting;
   /** The length of the rows that a flat buffer is folded into. */
   readonly rowLength: number | undefined;
-  /** After folding, as are all the indexes here. */
+  /** After folding, as are all the indexes here. The fields of records are its last axis. */
   readonly shape: number[];
   /** The axes of the rows and of the columns, as far as the array has them. */
   readonly axes: number[];
@@ -14,10 +14,12 @@ export class View {
   readonly cursor: number[];
 
   constructor(sighting: Sighting, rowLength: number | undefined, axes?: number[], cursor: number[] = []) {
-    const [length = 0, ...rest] = sighting.info.shape;
+    const { shape, fields } = sighting.info;
+    const [length = 0, ...rest] = shape;
     this.sighting = sighting;
     this.rowLength = rowLength;
-    this.shape = rowLength ? [Math.floor(length / rowLength), rowLength, ...rest] : sighting.info.shape;
+    const folded = rowLength ? [Math.floor(length / rowLength), rowLength, ...rest] : shape;
+    this.shape = fields ? [...folded, fields.length] : folded;
     this.axes = axes ?? (this.#looksLikeImage() ? [0, 1] : [...this.shape.keys()].slice(-2));
     this.cursor = this.shape.map((length, axis) => clamp(cursor[axis] ?? 0, 0, length - 1));
   }
@@ -26,7 +28,8 @@ export class View {
   static of(sighting: Sighting, earlier: View | undefined): View {
     const { shape } = sighting.info;
     const before = earlier?.sighting.info.shape;
-    if (earlier?.sighting.expression !== sighting.expression || before?.length !== shape.length) {
+    const isOtherKind = !earlier?.sighting.info.fields !== !sighting.info.fields;
+    if (earlier?.sighting.expression !== sighting.expression || before?.length !== shape.length || isOtherKind) {
       return new View(sighting, likelyRowLength(sighting));
     }
     return earlier.rowLength && before[0] !== shape[0]
@@ -37,7 +40,7 @@ export class View {
   #looksLikeImage(): boolean {
     const [height = 0, width = 0, channels] = this.shape;
     const likely = this.rowLength !== undefined || this.sighting.info.dtype === "uint8" || Math.min(height, width) > 8;
-    return this.shape.length === 3 && (channels === 3 || channels === 4) && likely;
+    return !this.sighting.info.fields && this.shape.length === 3 && (channels === 3 || channels === 4) && likely;
   }
 
   /** The axis that could hold red, green and blue. */
@@ -52,6 +55,54 @@ export class View {
 
   get hiddenAxes(): number[] {
     return [...this.shape.keys()].filter((axis) => !this.axes.includes(axis));
+  }
+
+  get fieldAxis(): number | undefined {
+    return this.sighting.info.fields ? this.shape.length - 1 : undefined;
+  }
+
+  /** Tells whether the rows (0) or the columns (1) are the fields. */
+  hasFieldsOn(place: number): boolean {
+    return this.fieldAxis !== undefined && this.axes[place] === this.fieldAxis;
+  }
+
+  fieldAt(index: number[]): Field | undefined {
+    return this.sighting.info.fields?.[index.at(-1) ?? 0];
+  }
+
+  /** Names a row (0) or a column (1). */
+  label(place: number, index: number): string {
+    if (this.hasFieldsOn(place)) {
+      return this.fieldAt([index])?.name ?? "";
+    }
+    return place < this.axes.length ? String(index) : "";
+  }
+
+  /** The cursor's indexes as the program has them. */
+  get unfoldedCursor(): number[] {
+    const [first = 0, second = 0, ...rest] = this.cursor;
+    return this.rowLength ? [first * this.rowLength + second, ...rest] : this.cursor;
+  }
+
+  /** Goes to such indexes. If the rows leave that element out, it gives them up. */
+  movedToUnfolded(cursor: number[]): View {
+    const [first = 0, ...rest] = cursor;
+    if (!this.rowLength) {
+      return this.movedTo(cursor);
+    }
+    const row = Math.floor(first / this.rowLength);
+    return row < (this.shape[0] ?? 0)
+      ? this.movedTo([row, first % this.rowLength, ...rest])
+      : new View(this.sighting, undefined, undefined, cursor);
+  }
+
+  /** The slice without any axis of fields, unless that is simply the whole array. */
+  get exportedSlice(): Selection | undefined {
+    const { fold, start = [] } = this.selection();
+    const axes = this.axes.filter((axis) => axis !== this.fieldAxis);
+    const rank = this.fieldAxis ?? this.shape.length;
+    const isWhole = !fold && axes.length === rank && axes.every((axis, place) => axis === place);
+    return isWhole ? undefined : { fold, start: start.slice(0, rank), axes: axes.map((axis) => ({ axis })) };
   }
 
   get isEmpty(): boolean {
@@ -87,6 +138,7 @@ export class View {
   selection(row = 0, column = 0, ...runs: Omit<Run, "axis">[]): Selection {
     return {
       fold: this.fold,
+      fields: this.fieldAxis !== undefined,
       start: this.indexOf(row, column),
       axes: this.axes.map((axis, i) => ({ axis, ...runs[i] })),
     };
@@ -110,10 +162,14 @@ export class View {
   /** The expression for the element under the cursor, in the program's own terms. */
   get cursorExpression(): string {
     const { expression, info } = this.sighting;
-    const [first = 0, second = 0, ...rest] = this.cursor;
-    const index = this.rowLength ? [first * this.rowLength + second, ...rest] : this.cursor;
+    const field = this.fieldAt(this.cursor);
+    const index = field ? this.unfoldedCursor.slice(0, -1) : this.unfoldedCursor;
     const whole = /^[\p{ID_Continue}.]+(\[[^[\]]*\])*$/u.test(expression) ? expression : `(${expression})`;
-    return `${whole}[${index.join(/array/.test(info.type) ? ", " : "][") || "()"}]`;
+    const isPython = /array/.test(info.type);
+    const steps = (field?.path ?? []).map((step) =>
+      isPython || typeof step === "number" ? `[${JSON.stringify(step)}]` : `.${step}`,
+    );
+    return `${whole}[${index.join(isPython ? ", " : "][") || "()"}]${steps.join("")}`;
   }
 }
 
