@@ -40,7 +40,8 @@ test-editors: test-vscode
 
 # It leaves screenshots in vscode-ext/screenshots.
 test-vscode: dist
-	$(STACKS) && scripts/setup browser && $(EDITORS) && cd vscode-ext && npm test
+	$(STACKS) && scripts/setup browser && $(EDITORS) && extension=$$(scripts/setup python-extension) && \
+		cd vscode-ext && PYTHON_EXTENSION=$$extension npm test
 
 # The kernel tests on Intel's runtime, the only one that compiles vectors of half.
 test-intel:
@@ -88,4 +89,4 @@ fuzz:
 	$(STACKS) && scripts/fuzz $(or $(TIME),5m)
 
 clean:
-	rm -rf bin dist .editors .env .intel .matrix .peers .tools vscode-ext/node_modules vscode-ext/out
+	rm -rf bin dist .editors .env .intel .matrix .peers .python-extension .tools vscode-ext/node_modules vscode-ext/out

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strconv"
+	"unicode/utf16"
 
 	"github.com/google/go-dap"
 
@@ -36,8 +37,19 @@ func (c *client) isKnown() bool { return c.known }
 func (c *client) introduce(traits dap.InitializeRequestArguments) { c.known, c.traits = true, traits }
 
 func (c *client) tree() types.Client {
-	// nvim-dap calls itself "neovim".
-	return types.Client{Pages: c.traits.SupportsVariablePaging, SortsByName: c.traits.ClientID == "neovim"}
+	return types.Client{Pages: c.traits.SupportsVariablePaging, SortsByName: c.isNvimDAP()}
+}
+
+func (c *client) isNvimDAP() bool { return c.traits.ClientID == "neovim" }
+
+// startOfLast gives the position of the last so many UTF-16 units of a text.
+func (c *client) startOfLast(text string, length int) int {
+	units := utf16.Encode([]rune(text))
+	before := units[:max(len(units)-length, 0)]
+	if c.isNvimDAP() { // it takes a count of bytes, whatever it has said of its columns
+		return len(string(utf16.Decode(before)))
+	}
+	return len(before) + c.firstColumn()
 }
 
 func first(startsAt1 bool) int {

@@ -10,9 +10,18 @@ import (
 	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
-// completions gives no start: each client then replaces the length of text before the cursor.
+// completion keeps a start of 0, which go-dap would leave out.
+type completion struct {
+	dap.CompletionItem
+	Start int `json:"start"`
+}
+
+type completionsBody struct {
+	Targets []completion `json:"targets"`
+}
+
 func completions(r *request, arguments dap.CompletionsArguments) (any, error) {
-	body := dap.CompletionsResponseBody{Targets: []dap.CompletionItem{}}
+	body := completionsBody{Targets: []completion{}}
 	environment, err := r.stop.Environment(r.query, arguments.FrameId)
 	if errors.Is(err, debugger.ErrNoVariables) {
 		return body, nil
@@ -23,7 +32,8 @@ func completions(r *request, arguments dap.CompletionsArguments) (any, error) {
 	text := beforeCursor(arguments.Text, arguments.Line-r.client.firstLine(), arguments.Column-r.client.firstColumn())
 	words, err := environment.Complete(r.query, text)
 	for _, word := range words {
-		body.Targets = append(body.Targets, dap.CompletionItem{Label: word.Label, Type: dap.CompletionItemType(word.Kind), Length: word.Length})
+		item := dap.CompletionItem{Label: word.Label, Type: dap.CompletionItemType(word.Kind), Length: word.Length}
+		body.Targets = append(body.Targets, completion{item, r.client.startOfLast(text, word.Length)})
 	}
 	return body, err
 }

@@ -11,12 +11,16 @@ import (
 
 func TestNeovimHealth(t *testing.T) { runInNeovim(t, "health.lua") }
 
-func TestNeovimSession(t *testing.T) {
+func TestNeovimSession(t *testing.T) { runWithNvimDAP(t, "session.lua") }
+
+func TestNeovimHabits(t *testing.T) { runWithNvimDAP(t, "habits.lua") }
+
+func runWithNvimDAP(t *testing.T, script string) {
 	checkout := os.Getenv("NVIM_DAP_DIR")
 	// CI cannot have it: no package does, and its licence keeps it out of this repository.
 	testenv.OnlyIn(t, "a run with a checkout of mfussenegger/nvim-dap in NVIM_DAP_DIR", checkout != "")
 	testenv.New.Require(t)
-	runInNeovim(t, "session.lua", "--cmd", "set runtimepath^="+checkout)
+	runInNeovim(t, script, "--cmd", "set runtimepath^="+checkout)
 }
 
 func runInNeovim(t *testing.T, script string, options ...string) {

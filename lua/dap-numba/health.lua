@@ -46,14 +46,16 @@ function M.check()
 
   vim.health.start("dap-numba doctor")
   local python = plugin.options.python and { "--python", vim.fs.normalize(plugin.options.python) } or {}
-  local result = vim.system(vim.list_extend({ command, "doctor" }, python), { text = true }):wait()
+  local options = { text = true, env = { DAP_NUMBA_EDITOR = "neovim" } }
+  local result = vim.system(vim.list_extend({ command, "doctor" }, python), options):wait()
   local findings = findings_in(result.stdout)
   for _, finding in ipairs(findings) do
     finding.tell(table.concat(finding.lines, "\n"))
   end
   if #findings == 0 then
-    vim.health.error(vim.trim(result.stderr))
+    return vim.health.error(vim.trim(result.stderr))
   end
+  vim.health.info(vim.trim(result.stdout):match("[^\n]*$"))
 end
 
 return M

@@ -24,6 +24,21 @@ function M.command()
   return "dap-numba"
 end
 
+local function defaults_for(configuration)
+  local defaults = {}
+  if configuration.request ~= "launch" then
+    return defaults
+  end
+  if M.options.python and not configuration.pythonPath then
+    defaults.python = vim.fs.normalize(M.options.python)
+  end
+  local env_file = vim.fs.joinpath(vim.fn.getcwd(), ".env")
+  if vim.fn.getftype(vim.fn.resolve(env_file)) == "file" then
+    defaults.envFile = env_file
+  end
+  return defaults
+end
+
 ---@param options? dap-numba.Options
 function M.setup(options)
   local found, dap = pcall(require, "dap")
@@ -37,11 +52,11 @@ function M.setup(options)
     -- A launch waits for the terminal's shell, and an attach for the program's libraries to be read.
     options = { initialize_timeout_sec = 30 },
     enrich_config = function(configuration, run)
-      local python = configuration.request == "launch" and M.options.python
-      run(vim.tbl_extend("keep", configuration, python and { python = vim.fs.normalize(python) } or {}))
+      run(vim.tbl_extend("keep", configuration, defaults_for(configuration)))
     end,
   }
   require("dap-numba.configurations").register(dap.configurations, M.options.launch or {})
+  require("dap-numba.sessions").register()
   vim.api.nvim_create_user_command("DapNumbaView", function(command)
     require("dap-numba.view").open(command.args ~= "" and command.args or vim.fn.expand("<cexpr>"), command.smods)
   end, { nargs = "?", desc = "Show an array or a buffer of the stopped program" })

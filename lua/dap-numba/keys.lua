@@ -38,6 +38,19 @@ local function jump(view, index)
   view:draw({ cursor = index })
 end
 
+--- Takes indexes as the program has them. If the rows leave that element out, it gives them up.
+local function jump_unfolded(view, index)
+  local length = view.fold and view.fold[2]
+  if not length then
+    jump(view, index)
+  elseif index[1] < length * view.slice:length(1) then
+    jump(view, { math.floor(index[1] / length), index[1] % length, unpack(index, 2) })
+  else
+    view.fold, view.slice = nil, nil
+    view:refresh(index)
+  end
+end
+
 local function first_cell(view, slice)
   jump(view, slice:index_of(0, 0))
 end
@@ -63,9 +76,14 @@ local function next_nonfinite(view)
   if not view.source.info.dtype then
     return warn("the array's items are not numbers")
   end
-  view:read("arrayFind", { what = "nonfinite", after = view:cursor() }, function(body)
+  -- Unfolded, so that what follows the last whole row is searched too.
+  local after = view:cursor()
+  if after and view.fold then
+    after = { after[1] * view.fold[2] + after[2], unpack(after, 3) }
+  end
+  view:read("arrayFind", { what = "nonfinite", after = after }, function(body)
     if body.index then
-      jump(view, body.index)
+      jump_unfolded(view, body.index)
     else
       warn("there is no NaN or infinity")
     end

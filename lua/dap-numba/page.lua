@@ -18,13 +18,21 @@ end
 ---@field rows integer
 ---@field columns integer
 ---@field has_columns boolean false for an array of one axis
+---@field names? string[] of all the columns, if they are the fields of records
+
+local function heading(block, column)
+  if block.names then
+    return block.names[column + 1]
+  end
+  return block.has_columns and whole(column) or ""
+end
 
 --- Keeps the whole columns that fit, from the left of the block or from its right.
 local function fitting_columns(block, room, from_right)
   local kept = {}
   for step = 0, block.columns - 1 do
     local column = from_right and block.columns - 1 - step or step
-    local width = #whole(block.left + column)
+    local width = vim.api.nvim_strwidth(heading(block, block.left + column))
     for row = 0, block.rows - 1 do
       width = math.max(width, vim.api.nvim_strwidth(block.cells[row * block.columns + column + 1]))
     end
@@ -37,7 +45,7 @@ local function fitting_columns(block, room, from_right)
   return kept
 end
 
---- The first line numbers the columns. Each place says where a cell's text is, in bytes.
+--- The first line heads the columns. Each place says where a cell's text is, in bytes.
 ---@param block dap-numba.Block
 ---@return { lines: string[], places: table[], left: integer, columns: integer, margin: integer }
 function M.lay_out(block, width, from_right)
@@ -45,7 +53,7 @@ function M.lay_out(block, width, from_right)
   local columns = fitting_columns(block, width - margin, from_right)
   local lines, places = { pad("", margin) }, {}
   for _, column in ipairs(columns) do
-    lines[1] = lines[1] .. pad(block.has_columns and whole(column.number) or "", column.width)
+    lines[1] = lines[1] .. pad(heading(block, column.number), column.width)
   end
   for row = 0, block.rows - 1 do
     local line = pad(whole(block.top + row), margin)

@@ -82,7 +82,7 @@ end
 ---@return integer[]? indexes
 ---@return string? problem
 function Slice:parse(text)
-  local words = vim.split(text, "[%s,%[%]]+", { trimempty = true })
+  local words = vim.split(text, "[%s,()%[%]]+", { trimempty = true })
   if #words ~= #self.shape then
     return nil, ("give an index for each of the %d axes"):format(#self.shape)
   end

@@ -41,7 +41,7 @@ end
 --- Drops the reply if another request has been made since.
 function View:request(session, command, arguments, use)
   local ticket = {}
-  self.ticket, arguments.fold = ticket, self.fold
+  self.ticket = ticket
   session:request("dap-numba/" .. command, arguments, function(failure, body)
     if self.ticket ~= ticket or not views[self.buffer] then
       return
@@ -58,8 +58,20 @@ function View:read(command, arguments, use)
   self:request(self.source.session, command, arguments, use)
 end
 
+--- The fields of records are a further axis, the last.
+local function shape_of(info)
+  return vim.list_extend(vim.list_slice(info.shape), { info.fields and #info.fields })
+end
+
+local function field_names(info)
+  return info.fields and vim.tbl_map(function(field)
+    return vim.fn.strtrans(field.name)
+  end, info.fields)
+end
+
 --- Evaluates the expression again, in the selected frame.
-function View:refresh()
+---@param cursor? integer[] a cell to go to
+function View:refresh(cursor)
   local session = dap.session()
   self.source = nil
   if not (session and session.config.type == "dap-numba" and session.stopped_thread_id and session.current_frame) then
@@ -68,13 +80,14 @@ function View:refresh()
   self:request(
     session,
     "arrayInfo",
-    { expression = self.expression, frameId = session.current_frame.id },
+    { expression = self.expression, frameId = session.current_frame.id, fold = self.fold },
     function(info)
       if vim.list_contains(info.shape, 0) then
         return self:explain("the array has no elements")
       end
-      self.source, self.slice = { session = session, info = info }, Slice.new(info.shape, self.slice)
-      self:draw()
+      self.source, self.slice = { session = session, info = info }, Slice.new(shape_of(info), self.slice)
+      self.slice.corner = cursor and vim.list_slice(cursor) or self.slice.corner
+      self:draw({ cursor = cursor })
     end
   )
 end
@@ -100,8 +113,10 @@ function View:draw(options)
     left = math.max(options.last_column + 1 - most_columns, 0)
     columns = options.last_column + 1 - left
   end
-  self:read("arrayCells", slice:selection(left, rows, columns), function(body)
-    local block = { cells = body.cells, top = slice:get(slice.row_axis), left = left }
+  local selection, names = slice:selection(left, rows, columns), field_names(self.source.info)
+  selection.fold, selection.fields = self.fold, names ~= nil
+  self:read("arrayCells", selection, function(body)
+    local block = { cells = body.cells, top = slice:get(slice.row_axis), left = left, names = names }
     block.rows, block.columns, block.has_columns = body.shape[1] or 1, body.shape[2] or 1, slice.column_axis ~= nil
     self.shown = page.lay_out(block, vim.fn.winwidth(window), options.last_column ~= nil)
     self.shown.rows = block.rows
@@ -113,7 +128,8 @@ end
 function View:paint(window, cursor)
   local shown, info = self.shown, self.source.info
   local part = self.slice:describe(shown.rows, shown.columns)
-  local title = ("%s  %s  of %s[%s]"):format(self.expression, part, info.dtype or "", table.concat(info.shape, ", "))
+  local items = info.dtype or info.fields and "records" or ""
+  local title = ("%s  %s  of %s[%s]"):format(self.expression, part, items, table.concat(info.shape, ", "))
   self:write(vim.list_extend({ title .. "  (g? for keys)" }, shown.lines))
   self:highlight("Title", 0, 0, #title)
   self:highlight("Comment", 0, #title, #title + #"  (g? for keys)")
@@ -123,7 +139,8 @@ function View:paint(window, cursor)
   end
   for _, place in ipairs(shown.places) do
     local first = place.last - #place.text
-    if info.dtype and (place.text:find("nan") or place.text:find("inf")) then
+    local field = info.fields and info.fields[place.column + 1]
+    if (field or info).dtype and (place.text:find("nan") or place.text:find("inf")) then
       self:highlight("ErrorMsg", place.line + 1, first, place.last)
     end
     if cursor and vim.deep_equal(cursor, self.slice:index_of(place.row, place.column)) then
@@ -154,7 +171,9 @@ end
 
 -- nvim-dap asks for scopes at each stop, and for each frame that is selected.
 for _, request in ipairs({ "scopes", "setExpression", "setVariable" }) do
-  dap.listeners.after[request]["dap-numba"] = for_each_view(View.refresh)
+  dap.listeners.after[request]["dap-numba"] = for_each_view(function(view)
+    view:refresh()
+  end)
 end
 dap.listeners.after.evaluate["dap-numba"] = for_each_view(function(view, _, _, arguments)
   if arguments.context == "repl" then

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { ViewerPage } from "./viewer.ts";
+import { habits } from "./habits.ts";
+import { pixelOf, ViewerPage } from "./viewer.ts";
 import { binary, python, Workbench } from "./workbench.ts";
 
 test("VS Code", async (t) => {
@@ -30,6 +31,7 @@ test("VS Code", async (t) => {
     await code.toggleBreakpoint("waves.py", "@hold");
     await code.toggleBreakpoint("waves.py", "@damp");
     await page.keyboard.press("F5");
+    await code.pick("Numba/OpenCL");
     await code.terminalShows("Rate?");
     await page.locator(".xterm-screen").last().click();
     await page.keyboard.type("0.5\n");
@@ -37,6 +39,7 @@ test("VS Code", async (t) => {
     await code.command("View: Toggle Panel Visibility");
     const launched = readFileSync(`${code.workspace}/../launched.json`, "utf8");
     assert.match(launched, /"debugpyPath":"[^"]*ms-python.debugpy-0.0.1\/bundled\/libs"/);
+    assert.ok(launched.includes(`"python":"${python}"`), launched);
   });
 
   await step("an array expands, and values show inline", async () => {
@@ -80,13 +83,8 @@ test("VS Code", async (t) => {
     await viewer.enter("Index on axis 2", "4");
     await viewer.holds([2, 3, 4], repr("depth[2, 3, 4]"));
     await code.screenshot("slice");
-    await viewer.frame.getByRole("button", { name: "Export" }).click();
-    await code.pick("This slice as .npy");
-    await page.locator(".quick-input-list .monaco-list-row", { hasText: ".." }).waitFor();
-    await page.getByRole("button", { name: "OK" }).click();
-    await page.getByText("Saved depth.npy").first().waitFor();
+    await viewer.export("This slice as .npy", "depth.npy");
     assert.equal(repr("np.array_equal(np.load('depth.npy'), depth[:, :, 4].T)"), "True");
-    await code.command("Notifications: Clear All Notifications");
   });
 
   await step("a hundred million elements cost only the cells in view", async () => {
@@ -99,6 +97,7 @@ test("VS Code", async (t) => {
     await viewer.press("Control+End");
     await viewer.reads(`vast[9999, 9999] = ${repr("vast()[-1, -1]")}`);
     await viewer.shows("sampled 1 in");
+    await viewer.shows("may miss a NaN or inf");
     assert.ok((await viewer.frame.getByRole("gridcell").count()) < 500);
     await viewer.frame.getByRole("grid").evaluate((grid) => grid.scrollTo(0, 0));
     await viewer.holds([1, 1], repr("vast()[1, 1]"));
@@ -108,7 +107,7 @@ test("VS Code", async (t) => {
   await step("one axis is plotted, and text stays text", async () => {
     await viewer.enter("Expression", "signal");
     await viewer.frame.getByRole("img", { name: "Line plot" }).waitFor();
-    await viewer.enter("Go to", "-1");
+    await viewer.enter("Go to", "(-1,)");
     await viewer.reads(`signal[127] = ${repr("height[40, -1]")}`);
     await code.screenshot("line");
     await viewer.enter("Expression", "labels");
@@ -126,6 +125,10 @@ test("VS Code", async (t) => {
     await viewer.enter("Go to", "20, 30, 1");
     await viewer.reads(`pixels[${20 * 48 + 30}][1] = ${8 * 20}`);
     await code.screenshot("image");
+    await viewer.enter("Go to", `pixels[${7 * 48 + 5}][2]`);
+    await viewer.reads(`pixels[${7 * 48 + 5}][2] = 128`);
+    await viewer.export("The picture as .png", "pixels.png");
+    assert.deepEqual(await pixelOf(page, `${code.workspace}/pixels.png`, 20, 30), [5 * 30, 8 * 20, 128, 255]);
   });
 
   await step("the program finishes", async () => {
@@ -159,6 +162,18 @@ test("VS Code", async (t) => {
     await viewer.shows("The session has ended.");
   });
 
+  await step("F5 in a kernel's file says which program missed its breakpoint", async () => {
+    await code.command("Debug: Remove All Breakpoints");
+    await code.open("idle.py", "@idle");
+    await page.keyboard.press("F5");
+    await code.terminalShows("No kernel runs here.");
+    await code.idle();
+    await code.toggleBreakpoint("paint.cl", "@inspect");
+    await page.keyboard.press("F5");
+    await code.notifies("idle.py ran, and never reached a breakpoint in paint.cl.");
+    await code.idle();
+  });
+
   await step("the picker attaches to a process", async () => {
     const sleeper = spawn(binary, ["exec", "/bin/sleep", "600"]);
     t.after(() => sleeper.kill("SIGKILL"));
@@ -171,7 +186,11 @@ test("VS Code", async (t) => {
     await code.command("Debug: Pause");
     await page.locator(".pane-header", { hasText: /Call Stack.*Paused/is }).waitFor();
     assert.match(readFileSync(`/proc/${String(sleeper.pid)}/status`, "utf8"), /TracerPid:\s+[1-9]/);
+    await code.command("Debug: Disconnect");
+    await code.idle();
   });
+
+  await habits(code, viewer, step);
 
   await step("the doctor checks the chosen interpreter", async () => {
     await code.command("Numba/OpenCL: Check Setup");

@@ -1,16 +1,33 @@
-import type { FrameLocator, Locator } from "playwright-core";
+import { readFileSync } from "node:fs";
+import type { FrameLocator, Locator, Page } from "playwright-core";
 import type { Workbench } from "./workbench.ts";
 
 function exactly(text: string): RegExp {
   return new RegExp(`^${text.replace(/[^\w\s]/g, "\\$&")}$`);
 }
 
+/** Has the browser decode a picture. */
+export function pixelOf(page: Page, file: string, row: number, column: number): Promise<number[]> {
+  return page.evaluate(
+    async ({ bytes, x, y }) => {
+      const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      context?.drawImage(picture, 0, 0);
+      return [...(context?.getImageData(x, y, 1, 1).data ?? [])];
+    },
+    { bytes: [...readFileSync(file)], x: column, y: row },
+  );
+}
+
 /** The array viewer, of which the tests open only one. Each check waits until it holds. */
 export class ViewerPage {
   readonly frame: FrameLocator;
 
-  constructor({ page }: Workbench) {
-    this.frame = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  readonly #code: Workbench;
+
+  constructor(code: Workbench) {
+    this.#code = code;
+    this.frame = code.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   }
 
   cell(...index: number[]): Locator {
@@ -36,6 +53,18 @@ export class ViewerPage {
     const input = this.frame.getByLabel(label, { exact: true });
     await input.fill(text);
     await input.press("Enter");
+  }
+
+  /** Leaves the dialog for the file's name open. */
+  async beginExport(choice: string): Promise<void> {
+    await this.frame.getByRole("button", { name: "Export" }).click();
+    await this.#code.pick(choice);
+  }
+
+  async export(choice: string, file: string): Promise<void> {
+    await this.beginExport(choice);
+    await this.#code.acceptFileName();
+    await this.#code.notifies(`Saved ${file}`);
   }
 
   async press(...keys: string[]): Promise<void> {

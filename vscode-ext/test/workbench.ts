@@ -24,12 +24,18 @@ const settings = {
   "debug.toolBarLocation": "docked",
   "extensions.ignoreRecommendations": true,
   "terminal.integrated.gpuAcceleration": "off",
+  "python.defaultInterpreterPath": python,
+  "python.languageServer": "None",
+  "python.experiments.enabled": false,
+  "python.terminal.activateEnvironment": false,
 };
 
-function installStandIns(extensions: string): void {
-  for (const name of ["python", "debugpy"]) {
-    fs.cpSync(path.join(fixtures, `${name}-extension`), `${extensions}/ms-python.${name}-0.0.1`, { recursive: true });
-  }
+/** The Python extension is Microsoft's own. Of the Python Debugger extension, only the layout is. */
+function installPythonExtensions(extensions: string): void {
+  const original = process.env.PYTHON_EXTENSION;
+  assert.ok(original, "PYTHON_EXTENSION must name the folder that `scripts/setup python-extension` prints");
+  fs.cpSync(original, path.join(extensions, path.basename(original)), { recursive: true });
+  fs.cpSync(path.join(fixtures, "debugpy-extension"), `${extensions}/ms-python.debugpy-0.0.1`, { recursive: true });
   const libraries = `${extensions}/ms-python.debugpy-0.0.1/bundled/libs`;
   const debugpy = execFileSync(python, ["-c", "import debugpy; print(debugpy.__path__[0])"], { encoding: "utf8" });
   fs.mkdirSync(libraries, { recursive: true });
@@ -42,10 +48,9 @@ async function serve(home: string): Promise<[ChildProcess, string]> {
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
     EXTENSIONS_GALLERY: "{}",
-    CHOSEN_PYTHON: python,
   };
   const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", `${home}/extensions`];
-  installStandIns(`${home}/extensions`);
+  installPythonExtensions(`${home}/extensions`);
   fs.mkdirSync(`${home}/data/User`, { recursive: true });
   fs.writeFileSync(`${home}/data/User/settings.json`, JSON.stringify(settings));
   execFileSync("code-server", [...profile, "--install-extension", `${root}/dist/dap-numba-linux-x64.vsix`], { env });
@@ -68,9 +73,11 @@ export class Workbench {
   page!: Page;
   #server: ChildProcess | undefined;
   #browser: Browser | undefined;
+  #configurations = 0;
 
   async start(files = path.join(fixtures, "workspace")): Promise<void> {
     fs.cpSync(files, this.workspace, { recursive: true });
+    fs.renameSync(`${this.workspace}/dot-env`, `${this.workspace}/.env`);
     const [server, address] = await serve(this.#home);
     this.#server = server;
     const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
@@ -91,6 +98,26 @@ export class Workbench {
       process.kill(-this.#server.pid, "SIGKILL");
     }
     fs.rmSync(this.#home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Replaces what was last given here. The window's title shows when VS Code has read the file. */
+  async configure(changes: object): Promise<void> {
+    const title = `settings ${++this.#configurations}`;
+    const all = { ...settings, ...changes, "window.title": title };
+    fs.writeFileSync(`${this.#home}/data/User/settings.json`, JSON.stringify(all));
+    await this.page.locator(".command-center-quick-pick", { hasText: title }).waitFor();
+  }
+
+  /** Waits for a notification, and clears them all. */
+  async notifies(text: string | RegExp): Promise<void> {
+    await this.page.locator(".notification-list-item-message", { hasText: text }).first().waitFor();
+    await this.command("Notifications: Clear All Notifications");
+  }
+
+  /** Accepts the name that a dialog for saving offers. */
+  async acceptFileName(): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: ".." }).waitFor();
+    await this.page.getByRole("button", { name: "OK" }).click();
   }
 
   /** Runs some Python in the workspace, with NumPy and the program's inputs, and gives what it prints. */
@@ -125,6 +152,11 @@ export class Workbench {
       }
     }
     await row.click();
+  }
+
+  /** Waits until there is no session. */
+  idle(): Promise<void> {
+    return this.page.locator(".statusbar.debugging").waitFor({ state: "hidden" });
   }
 
   terminalShows(text: string): Promise<void> {

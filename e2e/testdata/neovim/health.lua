@@ -13,7 +13,7 @@ for _, wanted in ipairs({
   "ERROR nvim%-dap is missing",
   "OK ptrace",
   "ERROR Python: .*/nowhere/python",
-  "Activate your",
+  "Activate your environment, or name its interpreter with the option `python` of setup",
 }) do
   assert(report:find(wanted), wanted .. " is not in\n" .. report)
 end

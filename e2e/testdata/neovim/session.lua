@@ -1,30 +1,8 @@
 -- Drives nvim-dap and the plugin with the keys that a user would press.
 local dap = require("dap")
 
-local function text()
-  return table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), "\n")
-end
-
-local function await(what, holds)
-  -- The limit only ends a test that hangs.
-  assert(vim.wait(300000, holds, 10), ("never came: %s, in\n%s"):format(what, text()))
-end
-
-local function await_text(wanted)
-  await(wanted, function()
-    return text():find(wanted, 1, true) ~= nil
-  end)
-end
-
-local function press(keys)
-  vim.api.nvim_feedkeys(vim.keycode(keys), "mtx", false)
-end
-
-local function await_word(wanted)
-  await(wanted .. " under the cursor", function()
-    return vim.fn.expand("<cWORD>") == wanted
-  end)
-end
+local driver = dofile("driver.lua")
+local await, await_text, await_word, press = driver.await, driver.await_text, driver.await_word, driver.press
 
 -- The user's own configuration stays, however often setup runs.
 dap.configurations.python = { { type = "other", request = "launch", name = "Mine" } }
@@ -62,9 +40,27 @@ await_text("[999999]: " .. expected.last)
 assert(vim.fn.line("$") < 400, "the tree is too long")
 vim.cmd.close()
 
+-- A completion replaces the word that is being typed, and nothing before it.
+local completed
+local complete = vim.fn.complete
+vim.fn.complete = function(column, items)
+  completed = { column = column, word = items[1].word }
+end
+local _, repl = dap.repl.open()
+vim.api.nvim_set_current_win(repl)
+vim.api.nvim_set_current_line("dap> 'é' + cub ")
+press("$")
+require("dap.repl").omnifunc(1, "")
+await("a completion", function()
+  return completed ~= nil
+end)
+assert(vim.deep_equal(completed, { column = #"dap> 'é' + " + 1, word = "cube" }), vim.inspect(completed))
+vim.fn.complete = complete
+dap.repl.close()
+
 vim.cmd("DapNumbaView cube")
 await_text("of float64[3, 200, 300]")
-press("go0, 100, -100<CR>")
+press("go(0, 100, -100)<CR>")
 await_word(expected.inner)
 press("]]")
 await_text("cube  [1, 100:")
@@ -73,6 +69,22 @@ await_word(expected.corner)
 press("]n")
 await_word("nan")
 await_text("cube  [2, 150:")
+press("q")
+
+vim.cmd("DapNumbaView people")
+await_text("   id        mass\n0   1         0.5\n1  22  " .. expected.mass)
+press("q")
+
+-- A search reaches what the rows leave out.
+vim.cmd("DapNumbaView ragged")
+await_text("of float64[103]")
+press("gw10<CR>")
+await_text("of float64[10, 10]")
+press("]n")
+await_word("inf")
+press("]n")
+await_word("nan")
+await_text("of float64[103]")
 press("q")
 
 vim.cmd("DapNumbaView million")
