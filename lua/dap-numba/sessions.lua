@@ -44,6 +44,8 @@ local function focus_on_a_stop()
     if stopped.current_frame then -- or else it is about to be shown
       dap.focus_frame()
     end
+  elseif current and current.closed then -- or the next command would go to a child that has ended
+    dap.set_session(nil)
   end
 end
 

@@ -24,8 +24,7 @@ export async function habits(code: Workbench, viewer: ViewerPage, step: Step): P
   const repr = (expression: string): string => code.oracle(`print(${expression})`);
   const changed = viewer.frame.locator(".changed");
   const start = async (): Promise<void> => {
-    await code.command("Debug: Select and Start Debugging");
-    await code.pick("debug From debugpy", "From debugpy");
+    await page.locator(".start-debug-action-item", { hasText: "From debugpy" }).locator(".codicon-debug-start").click();
     await page.locator(".quick-input-title", { hasText: "Arguments" }).waitFor();
     await code.answer("'a b' c");
   };
@@ -137,7 +136,7 @@ export async function habits(code: Workbench, viewer: ViewerPage, step: Step): P
   });
 
   await step("a misspelt condition is explained where the stop is shown", async () => {
-    await code.command("Debug: Remove All Breakpoints");
+    await code.command("Remove All Breakpoints");
     await code.open("habits.py", "@bump");
     await code.command("Debug: Add Conditional Breakpoint");
     await page.locator(".breakpoint-widget").waitFor();

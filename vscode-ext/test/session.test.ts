@@ -163,9 +163,10 @@ test("VS Code", async (t) => {
   });
 
   await step("F5 in a kernel's file says which program missed its breakpoint", async () => {
-    await code.command("Debug: Remove All Breakpoints");
+    await code.command("Remove All Breakpoints");
     await code.open("idle.py", "@idle");
     await page.keyboard.press("F5");
+    await code.pick("Numba/OpenCL");
     await code.terminalShows("No kernel runs here.");
     await code.idle();
     await code.toggleBreakpoint("paint.cl", "@inspect");

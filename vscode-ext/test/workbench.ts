@@ -24,11 +24,16 @@ const settings = {
   "debug.toolBarLocation": "docked",
   "extensions.ignoreRecommendations": true,
   "terminal.integrated.gpuAcceleration": "off",
-  "python.defaultInterpreterPath": python,
   "python.languageServer": "None",
   "python.experiments.enabled": false,
   "python.terminal.activateEnvironment": false,
 };
+
+/** A workbench in a browser takes the settings that name files only from the server's side. */
+function writeMachineSettings(home: string, changes: object = {}): void {
+  fs.mkdirSync(`${home}/data/Machine`, { recursive: true });
+  fs.writeFileSync(`${home}/data/Machine/settings.json`, JSON.stringify({ "python.defaultInterpreterPath": python, ...changes }));
+}
 
 /** The Python extension is Microsoft's own. Of the Python Debugger extension, only the layout is. */
 function installPythonExtensions(extensions: string): void {
@@ -53,6 +58,7 @@ async function serve(home: string): Promise<[ChildProcess, string]> {
   installPythonExtensions(`${home}/extensions`);
   fs.mkdirSync(`${home}/data/User`, { recursive: true });
   fs.writeFileSync(`${home}/data/User/settings.json`, JSON.stringify(settings));
+  writeMachineSettings(home);
   execFileSync("code-server", [...profile, "--install-extension", `${root}/dist/dap-numba-linux-x64.vsix`], { env });
   const off = ["telemetry", "update-check", "workspace-trust", "getting-started-override", "proxy"];
   const options = [...profile, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...off.map((it) => `--disable-${it}`)];
@@ -103,8 +109,7 @@ export class Workbench {
   /** Replaces what was last given here. The window's title shows when VS Code has read the file. */
   async configure(changes: object): Promise<void> {
     const title = `settings ${++this.#configurations}`;
-    const all = { ...settings, ...changes, "window.title": title };
-    fs.writeFileSync(`${this.#home}/data/User/settings.json`, JSON.stringify(all));
+    writeMachineSettings(this.#home, { ...changes, "window.title": title });
     await this.page.locator(".command-center-quick-pick", { hasText: title }).waitFor();
   }
 

@@ -57,7 +57,7 @@ end)
 assert(vim.fn.readfile("result")[1] == "[4, 9] pa$WORD ['a b', 'c']", vim.fn.readfile("result")[1])
 
 await("the children's end", function()
-  return dap.session().parent == nil and next(dap.session().children) == nil
+  return not dap.session().closed and dap.session().parent == nil and next(dap.session().children) == nil
 end)
 dap.terminate()
 await("the program's cleaning up", function()
