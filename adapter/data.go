@@ -13,7 +13,7 @@ import (
 func dataFamily() family {
 	return family{
 		map[string]command{
-			"dataBreakpointInfo": handler(frozen, dataBreakpointInfo),
+			"dataBreakpointInfo": handler(stopped, dataBreakpointInfo),
 			"setDataBreakpoints": handler(initialized, setDataBreakpoints),
 		},
 		func(c *dap.Capabilities) { c.SupportsDataBreakpoints = true },
@@ -21,6 +21,9 @@ func dataFamily() family {
 }
 
 func dataBreakpointInfo(r *request, arguments dap.DataBreakpointInfoArguments) (any, error) {
+	if r.stop.Machine == nil { // an editor asks before it opens any row's menu, so this must not fail
+		return dap.DataBreakpointInfoResponseBody{Description: "only a stop in compiled code has data to watch"}, nil
+	}
 	node, err := namedNode(r, arguments)
 	var datum *debugger.Datum
 	if err == nil {
