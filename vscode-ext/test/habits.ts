@@ -99,7 +99,7 @@ export async function habits(code: Workbench, viewer: ViewerPage, step: Step): P
 
   await step("an export survives a step while its dialog is open", async () => {
     await page.keyboard.press("F5");
-    await code.stoppedAt("habits.py", "@bump");
+    await code.variable("a", "float64[4]").waitFor();
     await viewer.enter("Expression", "a");
     await viewer.reads("a[0] = 0.0");
     await viewer.beginExport("Whole array as .npy");
@@ -119,6 +119,11 @@ export async function habits(code: Workbench, viewer: ViewerPage, step: Step): P
     await viewer.reads("(2 * a)[0] = 14.0");
     await code.command("Debug: Step Over");
     await viewer.reads("(2 * a)[0] = 16.0, was 14.0");
+    for (const first of [22, 42]) {
+      await code.command("Debug: Continue");
+      await viewer.reads(`(2 * a)[0] = ${first}.0`);
+      assert.equal(await changed.count(), 0);
+    }
   });
 
   await step("after the end, a new expression shows no array", async () => {
@@ -139,11 +144,11 @@ export async function habits(code: Workbench, viewer: ViewerPage, step: Step): P
     await code.command("Remove All Breakpoints");
     await code.open("habits.py", "@bump");
     await code.command("Debug: Add Conditional Breakpoint");
-    await page.locator(".breakpoint-widget").waitFor();
+    await page.locator(".breakpoint-widget .view-lines").click();
     await page.keyboard.insertText("aa[0] > 1");
     await page.keyboard.press("Enter");
     await start();
-    await page.locator(".pane-header", { hasText: /Call Stack.*cannot be evaluated: NameError/is }).waitFor();
+    await page.locator(".pane", { hasText: /Call Stack.*cannot be evaluated: NameError/is }).waitFor();
     await viewer.reads("a[0] = 0.0");
     await code.command("Debug: Stop");
     await code.idle();

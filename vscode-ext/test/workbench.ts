@@ -32,7 +32,10 @@ const settings = {
 /** A workbench in a browser takes the settings that name files only from the server's side. */
 function writeMachineSettings(home: string, changes: object = {}): void {
   fs.mkdirSync(`${home}/data/Machine`, { recursive: true });
-  fs.writeFileSync(`${home}/data/Machine/settings.json`, JSON.stringify({ "python.defaultInterpreterPath": python, ...changes }));
+  fs.writeFileSync(
+    `${home}/data/Machine/settings.json`,
+    JSON.stringify({ "python.defaultInterpreterPath": python, ...changes }),
+  );
 }
 
 /** The Python extension is Microsoft's own. Of the Python Debugger extension, only the layout is. */

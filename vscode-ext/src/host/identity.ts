@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { ArrayInfo } from "../protocol.ts";
 import { ask, type Focus } from "./stops.ts";
 
@@ -13,6 +14,21 @@ function operandsOf(expression: string): string[] {
   return [...new Set(operands)].filter(Boolean);
 }
 
+interface StackFrame {
+  id: number;
+  line: number;
+  source?: { path?: string };
+}
+
+/** NumPy gives a freed array's memory to the next, so the arguments of f(a + 1) and f(b * 2) differ only by this. */
+async function callerTextOf({ session, threadId, frameId }: Focus): Promise<string | undefined> {
+  const { stackFrames } = await ask<{ stackFrames: StackFrame[] }>(session, "stackTrace", { threadId, levels: 50 });
+  const outer = stackFrames.slice(stackFrames.findIndex(({ id }) => id === frameId) + 1);
+  const caller = outer.find(({ source }) => source?.path);
+  const text = await readFile(caller?.source?.path ?? "", "utf8").catch(() => ""); // there may be none
+  return text.split("\n")[(caller?.line ?? 0) - 1]?.trim();
+}
+
 /**
  * Tells an array from others that go by the same name, such as the argument of another call. Only arrays with
  * the same identity are compared. A computed one has the identity of its operands, or none.
@@ -25,5 +41,7 @@ export async function identityOf(focus: Focus, expression: string, info: ArrayIn
       () => undefined, // it is no array
     );
   const storages = place.test(expression) ? [info.storage] : await Promise.all(operandsOf(expression).map(storageOf));
-  return storages.some(Boolean) ? JSON.stringify([session.id, functionName, storages]) : undefined;
+  return storages.some(Boolean)
+    ? JSON.stringify([session.id, functionName, await callerTextOf(focus), storages])
+    : undefined;
 }

@@ -9,6 +9,7 @@ export async function ask<Body>(session: vscode.DebugSession, command: string, a
 /** The selected frame of a stopped program. */
 export interface Focus {
   session: vscode.DebugSession;
+  threadId: number;
   frameId: number;
   functionName: string;
   stop: number;
@@ -60,7 +61,7 @@ export class Stops implements vscode.Disposable {
     const state = this.#sessions.get(item.session.id);
     const functionName = state?.frames.get(item.frameId);
     return state && functionName !== undefined
-      ? { session: item.session, frameId: item.frameId, functionName, stop: state.stop }
+      ? { session: item.session, threadId: item.threadId, frameId: item.frameId, functionName, stop: state.stop }
       : undefined;
   }
 
