@@ -30,7 +30,7 @@ function stoppingBreakpointsIn(file: string): vscode.Breakpoint[] {
 
 async function includesAny(session: vscode.DebugSession, ids: number[], file: string): Promise<boolean> {
   const known = await Promise.all(stoppingBreakpointsIn(file).map((it) => session.getDebugProtocolBreakpoint(it)));
-  return known.some((breakpoint) => ids.includes((breakpoint as { id?: number } | undefined)?.id ?? 0));
+  return known.some((breakpoint?: { id?: number }) => ids.includes(breakpoint?.id ?? 0));
 }
 
 async function explainMiss(program: string, file: string): Promise<void> {
