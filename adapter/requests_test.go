@@ -194,6 +194,9 @@ func TestLeavingAStopCancelsItsScans(t *testing.T) {
 			t.Errorf("%s: %s", command, got)
 		}
 		s.expect(s.outcome("variables"), "!cancelled")
+		if command == "terminate" { // the fake takes no notice, and would be given time to clean up
+			s.call("disconnect", `{"terminateDebuggee":true}`)
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ func (d *Debugger) Calls(q *debugger.Query, of debugger.Frame) ([]debugger.Call,
 	names := make([]string, len(body.Targets))
 	for i, target := range body.Targets {
 		names[i] = countInLabel.ReplaceAllString(target.Label, "")
-		if called := source.CalledNames(source.CodeLines(names[i], true)[0]); len(called) > 0 {
+		if called := source.CalledNames(names[i], of.File); len(called) > 0 {
 			names[i] = called[len(called)-1]
 		}
 	}

@@ -36,8 +36,8 @@ func (e *Engine) Calls(_ *debugger.Query, frame debugger.Frame) ([]debugger.Call
 	if err != nil {
 		return nil, err
 	}
-	line, _ := source.LineOf(text, frame.Line) // alone, since a kernel may be in a string
-	names := source.CalledNames(source.CodeLines(line, source.IsPython(frame.File))[0])
+	line, _ := source.LineOf(text, frame.Line)
+	names := source.CalledNames(line, frame.File)
 	names = slices.DeleteFunc(names, func(name string) bool { return len(e.target.Beginnings(name)) == 0 })
 	return debugger.NumberCalls(names), nil
 }

@@ -18,7 +18,7 @@ func (s *Session) BreakableLines(file string, first, last int) (lines []int, err
 	if err != nil {
 		return nil, err
 	}
-	looksBreakable := source.StatementLines(text, source.IsPython(path))
+	looksBreakable := source.StatementLines(text, path)
 	for line := max(first, 1); line <= min(last, len(looksBreakable)); line++ {
 		var hasCode, isKnown bool
 		if finder != nil {

@@ -16,13 +16,13 @@ var (
 	callTokens = regexp.MustCompile(`([\pL_][\pL\pN_]*)?\s*\(|\)`)
 )
 
-// IsPython goes by a file's name.
-func IsPython(path string) bool { return filepath.Ext(path) == ".py" }
+// isPython takes a file with no extension for a script.
+func isPython(path string) bool { return filepath.Ext(path) == ".py" || filepath.Ext(path) == "" }
 
-// CodeLines gives a text's lines without their comments, strings and preprocessor directives.
-func CodeLines(text string, isPython bool) []string {
+// codeLines gives a text's lines without their comments, strings and preprocessor directives.
+func codeLines(text, path string) []string {
 	noise := cNoise
-	if isPython {
+	if isPython(path) {
 		noise = pythonNoise
 	}
 	code := noise.ReplaceAllStringFunc(text, func(found string) string { return strings.Repeat("\n", strings.Count(found, "\n")) })
@@ -30,21 +30,22 @@ func CodeLines(text string, isPython bool) []string {
 }
 
 // StatementLines says of each line, from the first, whether it looks like one that runs. In C, that is only within braces.
-func StatementLines(text string, isPython bool) []bool {
-	lines := CodeLines(text, isPython)
+func StatementLines(text, path string) []bool {
+	lines := codeLines(text, path)
 	runs := make([]bool, len(lines))
 	depth := 0
 	for i, line := range lines {
-		runs[i] = !inert.MatchString(line) && (isPython || depth > 0)
+		runs[i] = !inert.MatchString(line) && (isPython(path) || depth > 0)
 		depth += strings.Count(line, "{") - strings.Count(line, "}")
 	}
 	return runs
 }
 
-// CalledNames gives the names that are called on one of the CodeLines, an argument's before the call that takes it.
-func CalledNames(line string) (names []string) {
+// CalledNames gives the names that are called on a line of a file, an argument's before the call that takes it.
+// It reads the line alone, since a kernel may lie in a string.
+func CalledNames(line, path string) (names []string) {
 	var open []string
-	for _, token := range callTokens.FindAllStringSubmatch(line, -1) {
+	for _, token := range callTokens.FindAllStringSubmatch(codeLines(line, path)[0], -1) {
 		last := len(open) - 1
 		switch {
 		case token[0] != ")":

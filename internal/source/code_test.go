@@ -12,7 +12,7 @@ func TestCalledNamesComeInTheOrderOfTheCalls(t *testing.T) {
 		`p.move("f(x)") + größe(size(`:    "move size größe",
 		`x)) + f(f(x))`:                   "f f",
 	} {
-		if got := strings.Join(CalledNames(CodeLines(line, true)[0]), " "); got != want {
+		if got := strings.Join(CalledNames(line, "main.py"), " "); got != want {
 			t.Errorf("%s gave %q", line, got)
 		}
 	}
@@ -22,12 +22,12 @@ func TestStatementLines(t *testing.T) {
 	// The lines that run end with a space.
 	python := "\"\"\"Text,\nx = 1\"\"\"\nif x: \n    y = '#' \n\n# z\nelse:\n    elsewhere() "
 	c := "#define N \\\n  f({\nint g;\nint main()\n{\n    /* a;\n    b; */\n    if (g) { \n    } else {\n    return '}'; \n}}"
-	for text, isPython := range map[string]bool{python: true, c: false} {
+	for text, path := range map[string]string{python: "main.py", c: "main.c"} {
 		var want []bool
 		for line := range strings.SplitSeq(text, "\n") {
 			want = append(want, strings.HasSuffix(line, " "))
 		}
-		if got := StatementLines(text, isPython); !slices.Equal(got, want) {
+		if got := StatementLines(text, path); !slices.Equal(got, want) {
 			t.Errorf("%q gave %v", text, got)
 		}
 	}
