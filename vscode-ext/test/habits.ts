@@ -99,7 +99,7 @@ export async function habits(code: Workbench, viewer: ViewerPage, step: Step): P
 
   await step("an export survives a step while its dialog is open", async () => {
     await page.keyboard.press("F5");
-    await code.variable("a", "float64[4]").waitFor();
+    await code.stoppedAt("habits.py", "@bump");
     await viewer.enter("Expression", "a");
     await viewer.reads("a[0] = 0.0");
     await viewer.beginExport("Whole array as .npy");

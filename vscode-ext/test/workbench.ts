@@ -196,7 +196,9 @@ export class Workbench {
   /** Waits for a stop on a marked line, or some lines from it. */
   async stoppedAt(file: string, marker: string, offset = 0): Promise<void> {
     const label = `line ${this.lineOf(file, marker) + offset}, ${file}`;
-    await this.page.locator(`.debug-call-stack .monaco-list-row.selected[aria-label*="${label}"]`).waitFor();
+    // Not the selected row: VS Code selects none if it focuses on the frame before it has drawn the stack.
+    await this.page.locator(`.debug-call-stack .monaco-list-row[aria-posinset="1"][aria-label*="${label}"]`).waitFor();
+    await this.page.locator(`.monaco-editor[data-uri$="${file}"] .debug-top-stack-frame-line`).first().waitFor();
   }
 
   /** A row of the Variables view, whose value starts with some text. */
