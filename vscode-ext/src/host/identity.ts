@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { ArrayInfo } from "../protocol.ts";
-import { ask, type Focus } from "./stops.ts";
+import { ask, type Focus, type StackFrame } from "./stops.ts";
 
 /** A variable, a member or a basic slice: what lies in the program, and is no copy. */
 const place = /^[\p{ID_Continue}.]+(\[([-\d\s:,.]*|'\w+'|"\w+")\]|\.\p{ID_Continue}+)*$/u;
@@ -14,17 +14,11 @@ function operandsOf(expression: string): string[] {
   return [...new Set(operands)].filter(Boolean);
 }
 
-interface StackFrame {
-  id: number;
-  line: number;
-  source?: { path?: string };
-}
-
 /** NumPy gives a freed array's memory to the next, so the arguments of f(a + 1) and f(b * 2) differ only by this. */
-async function callerTextOf({ session, threadId, frameId }: Focus): Promise<string | undefined> {
+async function callerTextOf({ session, threadId, frameId, frames }: Focus): Promise<string | undefined> {
   const { stackFrames } = await ask<{ stackFrames: StackFrame[] }>(session, "stackTrace", { threadId, levels: 50 });
   const outer = stackFrames.slice(stackFrames.findIndex(({ id }) => id === frameId) + 1);
-  const caller = outer.find(({ source }) => source?.path);
+  const caller = outer.map(({ id }) => frames.get(id)).find((frame) => frame?.source?.path);
   const text = await readFile(caller?.source?.path ?? "", "utf8").catch(() => ""); // there may be none
   return text.split("\n")[(caller?.line ?? 0) - 1]?.trim();
 }

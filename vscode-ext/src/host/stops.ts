@@ -6,6 +6,13 @@ export async function ask<Body>(session: vscode.DebugSession, command: string, a
   return (await session.customRequest(command, args)) as Body;
 }
 
+export interface StackFrame {
+  id: number;
+  name: string;
+  line: number;
+  source?: { path?: string };
+}
+
 /** The selected frame of a stopped program. */
 export interface Focus {
   session: vscode.DebugSession;
@@ -13,6 +20,8 @@ export interface Focus {
   frameId: number;
   functionName: string;
   stop: number;
+  /** The stop's frames that have been asked for, by id, as the adapter gave them. VS Code rewrites a reply's paths. */
+  frames: ReadonlyMap<number, StackFrame>;
 }
 
 interface Message {
@@ -22,7 +31,7 @@ interface Message {
   command?: string;
   success?: boolean;
   arguments?: { context?: string };
-  body?: { stackFrames?: { id: number; name: string }[] };
+  body?: { stackFrames?: StackFrame[] };
 }
 
 const resumes = new Set(["continue", "next", "stepIn", "stepOut", "restart", "terminate"]);
@@ -31,8 +40,8 @@ const assignments = new Set(["setVariable", "setExpression", "writeMemory"]);
 
 interface SessionState {
   stop: number;
-  /** The names of this stop's frames, by id. */
-  frames: Map<number, string>;
+  /** This stop's frames, by id. */
+  frames: Map<number, StackFrame>;
 }
 
 /** Follows the sessions, since VS Code has no event for a stop or an assignment. */
@@ -59,9 +68,9 @@ export class Stops implements vscode.Disposable {
       return undefined;
     }
     const state = this.#sessions.get(item.session.id);
-    const functionName = state?.frames.get(item.frameId);
+    const functionName = state?.frames.get(item.frameId)?.name;
     return state && functionName !== undefined
-      ? { session: item.session, threadId: item.threadId, frameId: item.frameId, functionName, stop: state.stop }
+      ? { session: item.session, threadId: item.threadId, frameId: item.frameId, functionName, ...state }
       : undefined;
   }
 
@@ -81,7 +90,7 @@ export class Stops implements vscode.Disposable {
       },
       onDidSendMessage: ({ event, command, success, request_seq, body }: Message) => {
         for (const frame of body?.stackFrames ?? []) {
-          state.frames.set(frame.id, frame.name);
+          state.frames.set(frame.id, frame);
         }
         if (event === "stopped" || event === "continued" || (success && resumes.has(command ?? ""))) {
           state.stop += event === "stopped" ? 1 : 0;
