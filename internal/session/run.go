@@ -176,6 +176,8 @@ func (r *run) close(kill bool) error {
 		leave := r.debuggers.Native.Close
 		if r.plan.IsAttach() && !kill || r.isReleased {
 			leave = r.debuggers.Native.Detach
+		} else {
+			r.launcherProcess.KillAbove(r.debuggers.Native.PID())
 		}
 		step(r.debuggers.Interpreter.Close)
 		step(leave)

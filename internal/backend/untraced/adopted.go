@@ -2,11 +2,14 @@ package untraced
 
 import (
 	"os"
+	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
 // Adopted is a process that a debugging backend has launched and then let go.
@@ -57,6 +60,24 @@ func (a *Adopted) Forget() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.isOver = true
+	}
+}
+
+// KillAbove kills the process, and those between it and a descendant, so that none goes on to its
+// next job when that is killed. It may be nil.
+func (a *Adopted) KillAbove(descendant int) {
+	if a == nil {
+		return
+	}
+	var ancestors []int
+	for pid := descendant; pid != a.pid; ancestors = append(ancestors, pid) {
+		pid, _ = strconv.Atoi(procfs.Status(pid, pid, "PPid"))
+		if pid <= 1 { // it has ended, or is no descendant any more
+			return
+		}
+	}
+	for _, pid := range slices.Backward(ancestors) {
+		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have just ended
 	}
 }
 
