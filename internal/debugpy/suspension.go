@@ -1,6 +1,7 @@
 package debugpy
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -48,7 +49,11 @@ func (s *suspension) end() {
 		s.server.send("continue", map[string]any{"threadId": "*"}, nil) // or old versions would resume only one
 		return
 	}
-	s.server.send(stepCommands[s.step.Kind], map[string]any{"threadId": threadBase + s.step.Thread}, nil)
+	arguments := map[string]any{"threadId": threadBase + s.step.Thread}
+	if s.step.Into != nil {
+		arguments["targetId"] = s.step.Into.ID
+	}
+	s.server.send(stepCommands[s.step.Kind], arguments, nil)
 }
 
 func (s *suspension) stack(q *debugger.Query, thread int) ([]debugger.Frame, error) {
@@ -108,6 +113,10 @@ func (s *suspension) array(q *debugger.Query, frame int, expression string) (typ
 		return nil, lastLine(err)
 	}
 	array, err := arrayFrom(body.Result, procfs.Memory(s.process.PID()))
+	if errors.Is(err, errRaised) { // for a watch, debugpy words it as Python does
+		arguments.Expression, arguments.Context = expression, "watch"
+		return nil, cmp.Or(s.read(q, "evaluate", arguments, &dap.EvaluateResponseBody{}), errors.New(body.Result))
+	}
 	if err != nil {
 		return nil, err
 	}

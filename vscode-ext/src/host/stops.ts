@@ -6,12 +6,22 @@ export async function ask<Body>(session: vscode.DebugSession, command: string, a
   return (await session.customRequest(command, args)) as Body;
 }
 
+export interface StackFrame {
+  id: number;
+  name: string;
+  line: number;
+  source?: { path?: string };
+}
+
 /** The selected frame of a stopped program. */
 export interface Focus {
   session: vscode.DebugSession;
+  threadId: number;
   frameId: number;
   functionName: string;
   stop: number;
+  /** The stop's frames that have been asked for, by id, as the adapter gave them. VS Code rewrites a reply's paths. */
+  frames: ReadonlyMap<number, StackFrame>;
 }
 
 interface Message {
@@ -21,15 +31,17 @@ interface Message {
   command?: string;
   success?: boolean;
   arguments?: { context?: string };
-  body?: { stackFrames?: { id: number; name: string }[] };
+  body?: { stackFrames?: StackFrame[] };
 }
 
 const resumes = new Set(["continue", "next", "stepIn", "stepOut", "restart", "terminate"]);
 
+const assignments = new Set(["setVariable", "setExpression", "writeMemory"]);
+
 interface SessionState {
   stop: number;
-  /** The names of this stop's frames, by id. */
-  frames: Map<number, string>;
+  /** This stop's frames, by id. */
+  frames: Map<number, StackFrame>;
 }
 
 /** Follows the sessions, since VS Code has no event for a stop or an assignment. */
@@ -56,9 +68,9 @@ export class Stops implements vscode.Disposable {
       return undefined;
     }
     const state = this.#sessions.get(item.session.id);
-    const functionName = state?.frames.get(item.frameId);
+    const functionName = state?.frames.get(item.frameId)?.name;
     return state && functionName !== undefined
-      ? { session: item.session, frameId: item.frameId, functionName, stop: state.stop }
+      ? { session: item.session, threadId: item.threadId, frameId: item.frameId, functionName, ...state }
       : undefined;
   }
 
@@ -72,13 +84,13 @@ export class Stops implements vscode.Disposable {
     };
     return {
       onWillReceiveMessage: ({ seq, command, arguments: args }: Message) => {
-        if (command === "setVariable" || command === "setExpression" || args?.context === "repl") {
+        if (assignments.has(command ?? "") || args?.context === "repl") {
           writes.add(seq);
         }
       },
       onDidSendMessage: ({ event, command, success, request_seq, body }: Message) => {
         for (const frame of body?.stackFrames ?? []) {
-          state.frames.set(frame.id, frame.name);
+          state.frames.set(frame.id, frame);
         }
         if (event === "stopped" || event === "continued" || (success && resumes.has(command ?? ""))) {
           state.stop += event === "stopped" ? 1 : 0;
