@@ -110,17 +110,18 @@ def _compile_with_probes(
     wanted = is_users or not flags.enable_pyobject
     is_unwatched = not always and not (is_users and watching.first_line(code))
     cause = None
-    for chosen, serial_lines in prange.ways(function, _debug_flags(flags)) if is_users else [(flags, frozenset[int]())]:
+    for way in prange.ways(function, _debug_flags(flags)) if is_users else [prange.Way(flags)]:
         for is_optimised in (False,) if always else (True, False):
             with frontend.planting(
                 wanted,
                 wants_fast_copy=is_optimised,
                 is_unwatched=is_unwatched,
-                rearranges=is_optimised and is_unwatched and chosen.auto_parallel.enabled,
-                serial_lines=serial_lines,
+                rearranges=is_optimised and is_unwatched and way.flags.auto_parallel.enabled,
+                is_made_serial=way.notice is not None,
+                serial_lines=way.serial_lines,
             ) as planting:
                 try:
-                    result = build(chosen)
+                    result = build(way.flags)
                 except Exception as error:
                     if not planting.done or isinstance(error, errors.ForceLiteralArg):
                         raise
@@ -128,6 +129,8 @@ def _compile_with_probes(
                     if planting.has_fast_copy or planting.rearranges:
                         continue
                     break
+            if way.notice:
+                channel.send(notice=way.notice)
             if not always and not is_optimised:
                 channel.send(
                     notice=f"{scopes.qualified_name(code)} runs slower, as it has no optimised copy ({cause})."

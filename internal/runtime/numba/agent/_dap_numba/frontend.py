@@ -37,6 +37,7 @@ class Planting:
     # No one is looking at the function. If it is parallel too, Numba rearranges it as if it had no probes.
     is_unwatched: bool = False
     rearranges: bool = False
+    is_made_serial: bool = False
     # The calls of prange on these lines become calls of range.
     serial_lines: frozenset[int] = frozenset()
 

@@ -6,37 +6,52 @@ in the same function, which the user is likely to step into.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
-from numba.core import analysis, compiler, cpu, ir, ir_utils
+from numba.core import analysis, compiler, cpu, ir, ir_utils, lowering, types
 
 from . import channel, frontend, scopes, watching
+from .hooks import Original, around
 
 
-def ways(function: Any, flags: compiler.Flags) -> Iterator[tuple[compiler.Flags, frozenset[int]]]:
-    """Give the flags to try, each with the lines on which prange is to become range."""
+class Way(NamedTuple):
+    """How to compile a function, and what to tell the user if that works."""
+
+    flags: compiler.Flags
+    # The lines on which prange is to become range.
+    serial_lines: frozenset[int] = frozenset()
+    notice: str | None = None
+
+
+def ways(function: Any, flags: compiler.Flags) -> list[Way]:
+    """The last is as in a plain run."""
     settings = channel.settings()
     watched = settings.watched if settings.serial_if_watched and settings.watched else {}
     if not flags.auto_parallel.enabled or not settings.serial and not watched:
-        yield flags, frozenset()
-        return
+        return [Way(flags)]
     is_all = settings.serial or watched.get("everything")
-    serial, parallel = _choose(function)
-    if is_all or serial:
-        where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
-        channel.send(
-            notice=f"prange runs on one thread{where}, so that it steps like range. "
-            'To keep it parallel, set "parallel": "threads".'
-        )
-    if is_all or serial and not parallel:
-        plain = flags.copy()
-        plain.auto_parallel = cpu.ParallelOptions(False)
-        yield plain, frozenset()
-    # Numba can compile some functions only as parallel ones, such as those that narrow a shape with locals=.
-    yield flags, serial | parallel if is_all else serial
+    serial, parallel = (frozenset[int](), frozenset[int]()) if is_all else _choose(function)
+    if not is_all and not serial:
+        return [Way(flags)]
+    chosen = flags.copy()
+    if not parallel:
+        chosen.auto_parallel = cpu.ParallelOptions(False)
+    where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
+    switch = 'To keep it parallel, set "parallel": "threads".'
+    notice = f"prange runs on one thread{where}, so that it steps like range. {switch}"
+    return [Way(chosen, serial, notice), Way(flags)]
+
+
+@around(lowering.Lower, "lower_expr")
+def _lower_expression(original: Original, lower: Any, wanted: types.Type, expression: ir.Expr) -> Any:
+    """With locals=, Numba forgets to convert a tuple's member. Only its parallel passes make up for that."""
+    if expression.op == "static_getitem" and frontend.current().is_made_serial and isinstance(expression.index, int):
+        members = lower.typeof(expression.value.name)
+        if isinstance(members, types.BaseTuple) and isinstance(own := members[expression.index], types.Number):
+            return lower.context.cast(lower.builder, original(lower, own, expression), own, wanted)
+    return original(lower, wanted, expression)
 
 
 def _choose(function: Any) -> tuple[frozenset[int], frozenset[int]]:

@@ -112,7 +112,7 @@ def _lender(graph: Graph, step: Step) -> str | None:
 
 
 def _keep_counts(original: Original, function: Any, *args: Any, **kwargs: Any) -> Any:
-    """Older versions remove all counting from a function that makes no array. The handover's would then never be undone."""
+    """Older versions remove all counting from a function that makes no array. That would leave the handover's."""
     return function if hasattr(function.module, "dap_parts") else original(function, *args, **kwargs)
 
 
