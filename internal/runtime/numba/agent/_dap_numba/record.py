@@ -127,7 +127,7 @@ class Record:
 
     def _reserve(self, size: int) -> int:
         offset = self.size
-        self.size += size + -size % 8
+        self.size += max(size + -size % 8, 8)  # an offset names one thing, even if that is empty
         return offset
 
     @property

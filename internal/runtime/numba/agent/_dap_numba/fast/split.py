@@ -193,7 +193,9 @@ class Split:
         borrowing.borrow(self._graph, self._steps)
         plan = self._make_plan()
         self._transfer.lay_out(frozenset().union(*(crossing.alive for crossing in plan.crossings)))
-        resumes = bool(self._graph.loops) and self._transfer.outlives_frames
+        shown = (typ for local in recorder.record.all_locals() for typ in local.slots)
+        outlives_frames = self._transfer.outlives_frames and all(map(self._transfer.is_self_contained, shown))
+        resumes = bool(self._graph.loops) and outlives_frames
         given = Given(self._given_record, self._make_area(), self._kept)
         ways = Crossings(recorder, copies, names, self._transfer, given)
         junctions = Junctions(recorder, copies, names, plan, self._shadow, self._loops, ways)

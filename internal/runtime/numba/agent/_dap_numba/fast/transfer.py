@@ -44,6 +44,29 @@ _SELF_CONTAINED = (
 )
 
 
+# These are no more than their parts, and set every one. np.nditer is not among them: it lends out views of its frame.
+_TRANSPARENT = (
+    types.BaseTuple,
+    types.Pair,
+    types.Optional,
+    types.SliceType,
+    types.RangeType,
+    types.RangeIteratorType,
+    types.ArrayIterator,
+    types.ArrayCTypes,
+    types.NumpyFlatType,
+    types.NumpyNdIndexType,
+    types.NumpyNdEnumerateType,
+    types.UniTupleIter,
+    types.EnumerateType,
+    types.ZipType,
+    types.ListIter,
+    types.SetIter,
+    types.ListTypeIteratorType,
+    types.UnicodeIteratorType,
+)
+
+
 class _Counter(NamedTuple):
     """A part of an iterator that is a pointer to its frame, and the variable to which we make it point."""
 
@@ -77,11 +100,14 @@ class Transfer:
         elif isinstance(typ, types.UniTuple):
             for position in range(len(typ) if any(self._parts(typ.dtype)) else 0):
                 yield from self._parts(typ.dtype, (*path, position))
-        elif isinstance(model, models.StructModel):
+        elif isinstance(model, models.StructModel) and isinstance(typ, _TRANSPARENT):
             for position in range(model.field_count):
                 yield from self._parts(model.get_type(position), (*path, position))
         else:
             yield path, typ
+
+    def is_self_contained(self, typ: types.Type) -> bool:
+        return not any(self._parts(typ))
 
     def _is_private(self, var: ir.Var) -> bool:
         """Say whether no other variable can reach a value's counters."""
