@@ -1,4 +1,4 @@
-"""Follows the lowering of one function, and then makes its copies."""
+"""Follows the lowering of one function, statement by statement, and notes what each one does."""
 
 from __future__ import annotations
 
@@ -10,25 +10,15 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, codegen, ir, types
 from numba.core.unsafe import eh
 
-from .. import exceptions, machine
 from ..hooks import Original, around
-from ..machine import BYTE_POINTER, WORD
 from ..probes import Lend, Line, Probe, Store
 from ..recorder import Recorder
-from . import borrowing, handover, linking, loops, quiet, stack
-from .copies import EVERY, FAST, MARKED, POLLING, QUIET, RESUMED, Copies, Gap
-from .crossings import Crossings, Given
+from . import completion, linking, loops, quiet, stack
+from .copies import EVERY, MARKED, POLLING, QUIET, Copies
 from .effects import Effect, is_scalar
 from .graph import Graph, operation_of
 from .holding import Holding
-from .junctions import Junctions, is_success
-from .names import Names
-from .plan import Plan
-from .printing import Printer
-from .proofs import Proof
-from .shadow import Shadow
-from .steps import Step, steps_of
-from .transfer import Transfer
+from .steps import Step
 
 _Lowering = Callable[[ir.Stmt], None]
 
@@ -44,24 +34,14 @@ class Split:
     def __init__(self, lower: Any, graph: Graph, recorder: Recorder, copies: Copies) -> None:
         """Begin in the function's entry block."""
         self.builder = lower.builder
+        self.copies = copies
         self._lower = lower
         self._graph = graph
         self._recorder = recorder
-        self._names = Names(recorder.record.identity)
-        recorder.record.fast = {"cookie": self._names.cookie}  # a parallel loop's workers need this much
-        self.copies = copies
-        self._steps = steps_of(graph, recorder.record)
-        self._proofs = {loop: Proof(graph, loop) for loop in graph.loops if loop.is_flat}
-        for proof in self._proofs.values():
-            for key in proof.covered:
-                self._steps[key].is_proven = True
+        self._draft = draft = completion.Draft(lower, graph, recorder, copies)
+        self._steps = draft.steps
+        self._shadow = draft.shadow
         self._holding = Holding(lower.context, graph, recorder.record)
-        self._transfer = Transfer(lower, graph, list(recorder.positions.values()))
-        self._loops = loops.Loops(lower, graph, self._proofs, self._transfer)
-        self._given_record, self._kept = (self._argument(name) for name in ("dap_given", "dap_kept"))
-        self._shadow = Shadow(lower, recorder, self.copies, self._kept)
-        self._doubts = {loop: loops.doubts(graph, recorder, self._steps, loop) for loop in self._proofs}
-        recorder.unsteady = {d.local.state_offset for doubts in self._doubts.values() for d in doubts if not d.homes}
         self._quiet_callees: list[linking.Quiet | None] = []
         self._may_be_quiet = quiet.is_conceivable(lower, graph, self._steps)
         self._is_urgent = False
@@ -71,11 +51,6 @@ class Split:
         for step in self._steps.values():  # a value that crosses a junction must have a home in memory
             if step.kind:
                 lower._singly_assigned_vars -= step.alive
-
-    def _argument(self, name: str) -> machine.Memory:
-        return machine.Memory(
-            self._lower.context, self.builder, llvm.Argument(self.builder.function, BYTE_POINTER, name)
-        )
 
     def lower(self, lower_statement: _Lowering, statement: ir.Stmt) -> None:
         if self.copies.step is not None:  # it is inside a parallel loop's own statement
@@ -116,12 +91,13 @@ class Split:
         builder.position_at_end(step.onward)
 
     def _lower_shared(self, statement: ir.Stmt, lower_statement: _Lowering) -> None:
-        recorder, action = self._recorder, statement.action if isinstance(statement, Probe) else None
+        recorder = self._recorder
+        action = statement.action if isinstance(statement, Probe) else None
         if not isinstance(statement, Probe):
             blocks = len(self.builder.function.blocks)
             with self._checks():
                 lower_statement(statement)
-            self._transfer.after(statement)
+            self._draft.transfer.after(statement)
             if operation_of(statement) == "iternext":
                 loops.deny_overflow(self._lower, statement, blocks)
         elif isinstance(action, Lend):
@@ -169,7 +145,7 @@ class Split:
         step.calls_unknown |= not isinstance(callee, llvm.Function)
         self._quiet_callees.append(built.quiet if built else None)
         if callee is self.builder.function:
-            step.callees.add(self._names.identity)
+            step.callees.add(self._recorder.record.identity)
 
     def _judge_calls(self, step: Step) -> None:
         statement, typeof = step.statement, self._lower.typeof
@@ -186,77 +162,7 @@ class Split:
         step.effect = callee.conduct.effect if callee and is_plain_call and not step.calls_unknown else Effect.OPAQUE
 
     def finish(self) -> None:
-        builder, recorder, copies, names = self.builder, self._recorder, self.copies, self._names
-        returns, copies.stretch = recorder.take_returns(), None
-        failing = {ret.dap_step for ret in returns if not is_success(ret)}
-        conduct = quiet.conduct(self._lower, self._graph, self._steps, failing) if self._may_be_quiet else None
-        borrowing.borrow(self._graph, self._steps)
-        plan = self._make_plan()
-        self._transfer.lay_out(frozenset().union(*(crossing.alive for crossing in plan.crossings)))
-        shown = (typ for local in recorder.record.all_locals() for typ in local.slots)
-        outlives_frames = self._transfer.outlives_frames and all(map(self._transfer.is_self_contained, shown))
-        resumes = bool(self._graph.loops) and outlives_frames
-        given = Given(self._given_record, self._make_area(), self._kept)
-        ways = Crossings(recorder, copies, names, self._transfer, given)
-        junctions = Junctions(recorder, copies, names, plan, self._shadow, self._loops, ways)
-        exit_block = builder.append_basic_block("dap_exit")
-        with copies.at(exit_block, MARKED):
-            status = recorder.emit_exit(lambda status: exceptions.end(recorder, status))
-        junctions.end_returns(returns, status)
-        crossing_of = {step: crossing for crossing in plan.crossings for step in crossing.steps}
-        for step in self._steps.values():
-            copies.step = step
-            junctions.keep_record(step)
-            if step.kind:
-                junctions.emit(step, crossing_of.get(step), resumes)
-            if step.kind and conduct is not None:
-                junctions.emit_quiet(step)
-        copies.step = None
-        with copies.at(copies.dispatch, MARKED | RESUMED):
-            ways.enter()
-        with copies.at(copies.dispatch, MARKED):
-            ways.enter_marked(plan.crossings, status)
-        if resumes:
-            with copies.at(copies.dispatch, RESUMED):
-                ways.enter_resumed(plan.crossings, self._shadow)
-        self._deliver(plan, given, resumes, conduct)
-
-    def _make_plan(self) -> Plan:
-        plan = Plan(self._graph, self._steps, self._proofs)
-        record = self._recorder.record
-        for loop in plan.bare:
-            exit = plan.exit_of(loop)
-            self._shadow.changes = exit.writes
-            with self.copies.filling(Gap(exit.block, 0), POLLING):
-                loops.settle(self._lower, self._shadow, self._doubts[loop])
-            plan.first_of(loop.head).loses_local |= any(not doubt.homes for doubt in self._doubts[loop])
-            places = [step.place for step in (plan.exit_of(loop), *plan.inside[loop]) if step.place]
-            own, stale = places[0] if places else 0, sorted(plan.left_by(loop))
-            plan.bare[loop] = record.site("loop", caller=own, places=sorted(set(places)), stale=stale)
-        return plan
-
-    def _make_area(self) -> machine.Memory:
-        with self.builder.goto_entry_block():
-            words = self.builder.alloca(llvm.ArrayType(WORD, self._transfer.size // 8))
-        with self.copies.filling(self.copies.beginning, FAST):
-            base = self.builder.bitcast(words, BYTE_POINTER)
-        return machine.Memory(
-            self._lower.context,
-            self.builder,
-            base,
-            lambda: self.copies.filling(self.copies.beginning, POLLING | MARKED),
-        )
-
-    def _deliver(self, plan: Plan, given: Given, resumes: bool, conduct: quiet.Conduct | None) -> None:
-        lower, record, names = self._lower, self._recorder.record, self._names
-        record.fast |= {"origin": record.origin, "polls": plan.describe(), "freesEarly": plan.frees_early()}
-        record.fast["quietReads"] = conduct is not None and conduct.effect >= Effect.READ
-        rest = lower.library.create_ir_module(names.handover)
-        names.define_flags(rest, len(record.fast["polls"]))
-        handover.define(lower.context, rest, names, lower.function, record, resumes)
-        made = FAST | MARKED | (RESUMED if resumes else 0) | (0 if conduct is None else QUIET)
-        printer = Printer(self._recorder, self.copies, names, given, self.copies.beginning, made)
-        lower.module.dap_parts = linking.Parts(lower.function, names, printer.definition, rest, conduct)
+        completion.complete(self._draft, self._may_be_quiet)
 
 
 @around(cgutils, "do_boundscheck")
