@@ -107,7 +107,7 @@ func (r *run) launcher() backend.Launcher {
 		return func(backend.Command) (backend.Process, error) { return core.Open(r.plan.CoreFile, r.plan.Dir) }
 	case r.plan.IsAttach():
 		return func(backend.Command) (backend.Process, error) {
-			defer r.client.Busy("Attaching")() // Delve reads all of Python's debug information
+			defer r.client.Busy("Attaching")()
 			return delve.Attach(int(r.plan.ProcessID))
 		}
 	case r.terminal != nil && r.plan.NoDebug:

@@ -23,6 +23,8 @@ func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Pr
 	t.Run("the end of a mapping", s.mappingEnd)
 	t.Run("attach and detach", s.attachAndDetach)
 	t.Run("children", s.children)
+	t.Run("suspension", s.suspension)
+	t.Run("a late thread's overflow", s.lateOverflow)
 }
 
 // RunSimulated runs all that does not ask the operating system about the process. launch must give one

@@ -33,6 +33,13 @@ func (s *suite) faults(t *testing.T) {
 	}
 }
 
+// lateOverflow needs a signal stack for a thread that starts after many have come, and half of them have gone.
+func (s *system) lateOverflow(t *testing.T) {
+	d := s.start(t, "faults", "late-overflow")
+	expect(t, "signal", d.nextFault().Fault.Signal, syscall.SIGSEGV)
+	d.finish(128+int(syscall.SIGSEGV), nil)
+}
+
 func (d *debuggee) nextFault() backend.Hit {
 	d.t.Helper()
 	hit := d.next().Hits[0]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/go-delve/delve/pkg/proc"
 	"github.com/go-delve/delve/pkg/proc/native"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
@@ -22,7 +23,11 @@ func Attach(pid int) (backend.Process, error) {
 	const attempts = 20
 	for range attempts {
 		restore := silenceDelve()
-		group, err := native.Attach(pid, nil, nil)
+		var group *proc.TargetGroup
+		err := withoutIndexing(func() (err error) {
+			group, err = native.Attach(pid, nil, nil)
+			return err
+		})
 		restore()
 		if errors.Is(err, syscall.EPERM) {
 			return nil, fmt.Errorf("ptrace is not permitted on process %d. Start the program with `dap-numba exec`, or set "+

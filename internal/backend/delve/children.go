@@ -13,9 +13,7 @@ import (
 // notice an exec. So a guard trap stands before each such system call in the C library, and the
 // thread is stepped through the call with every trap and patch lifted.
 //
-// The guards also stop each thread that is about to create another. Without that, a program that
-// creates threads nonstop keeps Delve from ever completing a stop. Others follow signal
-// handlers and new threads, for the sake of faults.
+// Other guards follow signal handlers and new threads, for the sake of faults: see threads.go.
 
 type callKind int
 
@@ -44,6 +42,7 @@ func (p *process) plantGuards() error {
 			library = mapping.Path
 		}
 	}
+	p.makePool()
 	for _, mapping := range mappings {
 		if mapping.Path != library || !mapping.Executable {
 			continue
@@ -52,28 +51,26 @@ func (p *process) plantGuards() error {
 		if err := p.ReadMemory(code, mapping.Start); err != nil {
 			return err
 		}
-		for _, offset := range guardOffsets(code) {
-			if err := p.addTrap(mapping.Start+uint64(offset), ownerGuard); err != nil {
-				return err
+		for _, number := range guardedCalls {
+			for _, offset := range offsetsOf(callSequence(number), code) {
+				if err := p.guard(number, mapping.Start+uint64(offset)); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
 }
 
-func guardOffsets(code []byte) (offsets []int) {
-	for _, number := range guardedCalls {
-		pattern := callSequence(number)
-		for from := 0; ; {
-			i := bytes.Index(code[from:], pattern)
-			if i < 0 {
-				break
-			}
-			offsets = append(offsets, from+i)
-			from += i + len(pattern)
+func offsetsOf(pattern, code []byte) (offsets []int) {
+	for from := 0; ; {
+		i := bytes.Index(code[from:], pattern)
+		if i < 0 {
+			return offsets
 		}
+		offsets = append(offsets, from+i)
+		from += i + len(pattern)
 	}
-	return offsets
 }
 
 // passGuardedCall takes a thread from a guard through the system call that follows it.

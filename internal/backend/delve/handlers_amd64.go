@@ -123,7 +123,7 @@ func (p *process) restoreHandlers() (err error) {
 
 // giveSignalStack lets a handler run after the thread's own stack has overflowed.
 func (p *process) giveSignalStack(thread int) (err error) {
-	const size, disabled = 256 << 10, 2
+	const size, disabled = signalStackSize, 2
 	var stack struct{ Addr, Flags, Size uint64 }
 	if p.scratch == 0 {
 		return nil

@@ -1,13 +1,11 @@
 package delve
 
 import (
-	"strconv"
 	"sync"
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
 
-	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 	"github.com/dap-numba/dap-numba/internal/panics"
 )
 
@@ -65,6 +63,12 @@ func (s *pause) during(resume func() error) error {
 	return resume()
 }
 
+func (s *pause) isWanted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.wanted
+}
+
 // take reports and clears the request.
 func (s *pause) take() bool {
 	s.mu.Lock()
@@ -77,13 +81,10 @@ func (s *pause) take() bool {
 // drainPauseSignal consumes a pause's SIGTRAP that is still queued. The step that receives it runs
 // no instruction.
 func (p *process) drainPauseSignal() error {
-	for {
-		pending, _ := strconv.ParseUint(procfs.Status(p.pid, p.pid, "ShdPnd"), 16, 64)
-		if pending&(1<<(syscall.SIGTRAP-1)) == 0 {
-			return nil
-		}
+	for signalSet(p.pid, "ShdPnd")&bitOf(syscall.SIGTRAP) != 0 {
 		if err := p.rawStep(p.target.CurrentThread().ThreadID()); err != nil {
 			return err
 		}
 	}
+	return nil
 }

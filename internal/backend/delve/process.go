@@ -41,9 +41,10 @@ type process struct {
 	accesses []backend.Hit
 	additions
 
-	pause    pause
-	watchdog *watchdog
-	life     life
+	pause      pause
+	suspension suspension
+	watchdog   *watchdog
+	life       life
 }
 
 // additions is what we have put into the current image, apart from traps.
@@ -55,6 +56,8 @@ type additions struct {
 	handlers          map[syscall.Signal]uint64
 	// signalStacks holds the address of the one that we gave to each thread.
 	signalStacks map[int]uint64
+	// pool holds more of them, which new threads take by themselves.
+	pool uint64
 }
 
 func newProcess(group *proc.TargetGroup) *process {
@@ -67,6 +70,8 @@ func newProcess(group *proc.TargetGroup) *process {
 	}
 	// Without this, Delve rereads the link map at each stop and indexes every library.
 	p.target.BinInfo().ElfDynamicSection.Addr = 0
+	p.suspension = suspension{pid: pid, target: p.target, pause: &p.pause}
+	interceptPtrace(p.target.Process, p.suspension.around)
 	return p
 }
 
@@ -102,6 +107,9 @@ func (p *process) Continue() (_ backend.Stop, err error) {
 }
 
 func (p *process) continueOnce() (stop backend.Stop, err error) {
+	if p.suspension.holdBack() {
+		return backend.Stop{Interrupted: p.pause.take()}, nil
+	}
 	clear(p.faulted)
 	hits, err := p.leaveTraps()
 	if err == nil && len(hits)+len(p.accesses) == 0 {
@@ -135,6 +143,7 @@ func (p *process) continueOnce() (stop backend.Stop, err error) {
 func (p *process) run() ([]backend.Hit, error) {
 	p.rememberWatched()
 	for {
+		p.suspension.expectResume()
 		err := p.pause.during(func() error { return p.watchdog.watch(p.group.Continue) })
 		if err == nil {
 			break

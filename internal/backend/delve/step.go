@@ -34,6 +34,7 @@ func (p *process) step(thread int) (guarded bool, err error) {
 	case callExec:
 		return true, p.stepExec(thread)
 	case callNewThread:
+		_ = p.refillPool(thread) // if that fails, the next start traps too
 		// Delve hangs stepping over this one. It is left for the next Continue to run.
 		return true, nil
 	case callSetHandler:

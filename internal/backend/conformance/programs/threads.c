@@ -1,6 +1,7 @@
 /* threads waves: 20 waves of 16 threads, which end at different times, call hit
    threads churn: hit is called 200 times while threads are created nonstop
-   threads spin:  3 threads call hit until told to quit */
+   threads spin:  3 threads call hit until told to quit
+   threads suspend N: the same, until the program has sent itself signal N */
 #include "common.h"
 
 static void *some(void *count)
@@ -51,6 +52,10 @@ int main(int argc, char **argv)
         join(threads, 3);
     } else {
         start(threads, 3, spin);
+        if (!strcmp(argv[1], "suspend")) {
+            kill(getpid(), atoi(argv[2]));
+            quit = 1;
+        }
         join(threads, 3);
     }
     done();
