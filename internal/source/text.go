@@ -19,14 +19,14 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // MaxSize is the size of the largest source file, in bytes.
 const MaxSize = 16 << 20
 
-// ReadText reads a user's file without its byte order mark, and with every line end as \n.
-// It refuses anything but a regular file of up to MaxSize.
+// ReadText reads a user's file in the encoding that it declares, without its byte order mark, and
+// with every line end as \n. It refuses anything but a regular file of up to MaxSize.
 func ReadText(path string) (string, error) {
 	data, err := readBytes(path)
 	if err != nil {
 		return "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _, err = transform.Bytes(unicode.BOMOverride(declaredDecoder(data)), data)
 	if !bytes.ContainsRune(data, '\r') { // the replacer is slow, and a pending breakpoint's file is read often
 		return string(data), err
 	}

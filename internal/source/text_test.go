@@ -39,3 +39,22 @@ func TestTheLimitOnSize(t *testing.T) {
 		t.Errorf("past the limit, the error is %v", err)
 	}
 }
+
+// The expected texts are what Python's tokenize.open gives.
+func TestADeclaredEncodingIsObeyed(t *testing.T) {
+	for written, want := range map[string]string{
+		"# coding: latin-1\n\xe9":                         "é",
+		"#!/bin/python\r\n# -*- coding: cp1251 -*-\n\xe6": "ж",
+		"\n# vim: set fileencoding=euc_jp :\n\xa4\xa2":    "あ",
+		"x = 1\n# coding: latin-1\né":                     "é",
+		"\n\n# coding: latin-1\né":                        "é",
+	} {
+		path := filepath.Join(t.TempDir(), "declared.py")
+		if err := os.WriteFile(path, []byte(written), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if text, err := ReadText(path); err != nil || !strings.HasSuffix(text, "\n"+want) {
+			t.Errorf("%q was read as %q: %v", written, text, err)
+		}
+	}
+}

@@ -108,4 +108,4 @@ def parts_of(scope: ast.AST, outer: Names | None = None) -> Iterator[dict[str, A
             yield {"kind": "objmode", "first": node.lineno, "last": node.end_lineno}
 
 
-json.dump(list(parts_of(ast.parse(sys.stdin.buffer.read()))), sys.stdout)
+json.dump(list(parts_of(ast.parse(sys.stdin.buffer.read().decode(errors="replace")))), sys.stdout)
