@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/cli/headless"
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/panics"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
@@ -110,7 +112,8 @@ func (f *runFlags) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	received := closeOnSignal(c)
+	var received atomic.Int32
+	f.Interrupt = closeOnSignal(c, &received, !f.Launch.NoDebug)
 	status, err := headless.Run(c, f.Options, printer, func() (*client.Client, error) { return f.startAdapter(nil) })
 	_ = c.Wait() // it has said why, if it failed
 	switch {
@@ -142,23 +145,35 @@ func (f *runFlags) startAdapter(streams []*os.File) (*client.Client, error) {
 	return client.Start(adapter, client.Headless)
 }
 
-// closeOnSignal ends the session when we are told to end, and gives the signal's number.
-func closeOnSignal(c *client.Client) *atomic.Int32 {
-	// Ctrl-C reaches the program too, but compiled code does not notice it.
-	const grace = 2 * time.Second
-	var received atomic.Int32
-	signals := make(chan os.Signal, 1)
+// closeOnSignal ends the session when we are told to end, and notes the signal's number.
+func closeOnSignal(c *client.Client, received *atomic.Int32, canPause bool) headless.Interrupt {
+	// Ctrl-C reaches the program too, but compiled code does not notice it. Showing a kernel takes a build.
+	const grace, longestPause = 2 * time.Second, 20 * time.Second
+	signals, pressed, shown := make(chan os.Signal, 1), make(chan struct{}), make(chan struct{})
+	interrupt := headless.Interrupt{Pressed: pressed, Shown: sync.OnceFunc(func() { close(shown) })}
+	if !canPause {
+		interrupt.Shown()
+	}
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
+		defer panics.Log()
+		defer c.Close()
 		first, _ := (<-signals).(syscall.Signal)
 		received.Store(int32(first))
-		if first == syscall.SIGINT {
-			select {
-			case <-signals:
-			case <-time.After(grace):
-			}
+		if first != syscall.SIGINT {
+			return
 		}
-		c.Close()
+		close(pressed)
+		select {
+		case <-signals:
+			return
+		case <-shown:
+		case <-time.After(longestPause):
+		}
+		select {
+		case <-signals:
+		case <-time.After(grace):
+		}
 	}()
-	return &received
+	return interrupt
 }

@@ -36,7 +36,7 @@ func (m Message) Decode(body any) error {
 	return json.Unmarshal(m.Body, body)
 }
 
-// Client talks to an adapter process. Only Close and Answer may be called from a second goroutine.
+// Client talks to an adapter process. Only Close, Send and Answer may be called from a second goroutine.
 type Client struct {
 	Profile Profile
 	// Observe, if set, sees each message's JSON as it is read.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/cli/client"
@@ -16,6 +17,7 @@ import (
 type family struct {
 	startAdapter func() (*client.Client, error)
 	running      sync.WaitGroup
+	interrupted  atomic.Bool
 
 	mu       sync.Mutex
 	printer  Printer
@@ -28,7 +30,9 @@ func Run(c *client.Client, options Options, printer Printer, startAdapter func()
 	root := &session{Options: options, client: c, family: f, origin: Origin{Rank: options.Rank}, status: 1}
 	err := root.start()
 	if err == nil {
+		stopListening := f.awaitInterrupt(root)
 		err = root.follow()
+		stopListening()
 	}
 	f.dismissChildren()
 	for _, s := range append(f.children, root) {

@@ -23,7 +23,8 @@ type Options struct {
 	Depth, Items int
 	NaN          bool // stop where one is first stored
 	// Rank, if set, is this process's in an MPI job.
-	Rank *int
+	Rank      *int
+	Interrupt Interrupt
 }
 
 // Origin is the process that something comes from.
@@ -55,6 +56,7 @@ type session struct {
 	stops       int
 	// escaped is the last exception to leave compiled code. The interpreter may yet catch it.
 	escaped *Stop
+	lost    []lostPlace
 	status  int
 }
 
@@ -142,10 +144,21 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 	if err != nil {
 		return err
 	}
-	if s.holds(stop) {
+	switch {
+	case s.isIdlePause(stop):
+	case stop.Reason == "breakpoint" && s.MaxStops > 0 && s.stops >= s.MaxStops: // a call of breakpoint() cannot be removed
+	case s.holds(stop) && stop.unheard:
+		err = s.reportLost(stop)
+	case s.holds(stop):
 		s.escaped = &stop
-	} else if err := s.report(stop); err != nil {
+	default:
+		err = s.report(stop)
+	}
+	if err != nil {
 		return err
+	}
+	if stop.Reason == "pause" && stop.interrupted && !s.origin.IsChild {
+		s.Interrupt.Shown()
 	}
 	return s.client.Call("continue", dap.ContinueArguments{ThreadId: body.ThreadId}, nil)
 }

@@ -23,6 +23,9 @@ type Stop struct {
 	Scopes        []Scope    `json:"scopes"`
 	Expressions   []Variable `json:"expressions,omitempty"`
 	Saved         []Saved    `json:"saved,omitempty"`
+
+	// unheard means that no Python is on the thread's stack, and interrupted that Ctrl-C has been pressed.
+	unheard, interrupted bool
 }
 
 // holds is true of an exception that the interpreter may yet catch. A signal is reported at once,
@@ -76,7 +79,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 		s.dropHeld()
 	}
 	frames, omitted, err := s.client.Stack(body.ThreadId)
-	stop.OmittedFrames = omitted
+	stop.OmittedFrames, stop.unheard, stop.interrupted = omitted, hasNoInterpreter(frames, omitted), s.family.interrupted.Load()
 	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil || frame.PresentationHint == "subtle" }); len(frames) == 0 {
 		return stop, err
 	}
@@ -86,6 +89,9 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 	text, _ := s.client.Text(*frames[0].Source) // a stop is worth showing without it
 	stop.Source, _ = source.LineOf(text, frames[0].Line)
 	s.interpreted = frames[0].InstructionPointerReference == ""
+	if s.isIdlePause(stop) {
+		return stop, nil
+	}
 	if stop.Scopes, err = s.scopes(frames[0].Id); err != nil {
 		return stop, err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/source"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -16,8 +17,9 @@ type textPrinter struct{ out, messages io.Writer }
 func NewTextPrinter(out, messages io.Writer) Printer { return textPrinter{out, messages} }
 
 func (p textPrinter) Output(from Origin, _, text string) error {
-	_, err := fmt.Fprintln(p.messages, from.label()+"dap-numba:", types.Printable(strings.TrimSpace(text)))
-	return err
+	var message page
+	message.paragraph("dap-numba: " + strings.TrimSpace(text))
+	return writeLines(p.messages, from.label(), message.String())
 }
 
 func (textPrinter) Exit(Origin, int) error { return nil }
@@ -59,6 +61,16 @@ func (p *page) linef(format string, args ...any) {
 	p.WriteString(types.Printable(fmt.Sprintf(format, args...)) + "\n")
 }
 
+// paragraph writes a message that may have colours and several lines. The later ones are indented, so that
+// none can pass for one of ours.
+func (p *page) paragraph(message string) {
+	indent := ""
+	for line := range strings.Lines(source.WithoutColour(message)) {
+		p.linef("%s", strings.TrimRight(indent+strings.ReplaceAll(line, "\t", " "), " \r\n"))
+		indent = "  "
+	}
+}
+
 func (p textPrinter) Stop(stop Stop) error {
 	var text page
 	text.linef("")
@@ -78,8 +90,11 @@ func (p textPrinter) Stop(stop Stop) error {
 func (p *page) heading(stop Stop) {
 	what := "Stopped"
 	if stop.Exception != nil {
-		p.linef("%s", strings.TrimSuffix(stop.Exception.Class+": "+stop.Exception.Message, ": "))
+		p.paragraph(strings.TrimSuffix(stop.Exception.Class+": "+stop.Exception.Message, ": "))
 		what = "Raised"
+	}
+	if stop.Reason == "pause" && stop.interrupted {
+		what = "Interrupted"
 	}
 	if len(stop.Stack) == 0 {
 		p.linef("%s outside your code", what)
@@ -87,8 +102,8 @@ func (p *page) heading(stop Stop) {
 	}
 	top := stop.Stack[0]
 	p.linef("%s in %s at %s:%d", what, top.Name, relative(top.File), top.Line)
-	if source := strings.TrimSpace(strings.ReplaceAll(stop.Source, "\t", " ")); source != "" {
-		p.linef("    %s", source)
+	if statement := strings.TrimSpace(strings.ReplaceAll(stop.Source, "\t", " ")); statement != "" {
+		p.linef("    %s", statement)
 	}
 	const mostCallers = 10
 	for i, caller := range stop.Stack[1:] {

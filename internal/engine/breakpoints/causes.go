@@ -39,7 +39,8 @@ func IsStackOverflow(fault *backend.Fault, sp, outerFrame uint64) bool {
 	return fault.Signal == syscall.SIGSEGV && fault.HasAddr && sp-pageSize <= fault.Addr && fault.Addr < outerFrame
 }
 
-// neighbour names the nearest array to an address, if one is near. If the line names only one, that may be far.
+// neighbour names the nearest array to an address, if one is near. If the line names only one, and nothing
+// else that has parts, that may be far.
 func neighbour(addr uint64, user target.Frame) string {
 	const near = 1 << 20
 	if user.Scopes == nil || addr < pageSize {
@@ -49,23 +50,35 @@ func neighbour(addr uint64, user target.Frame) string {
 	line, _ := source.LineOf(text, user.Line)
 	nearest, best := "", uint64(near)
 	var named []string
+	hasOtherSuspect := false
 	for _, variable := range user.Variables() {
 		start, end, ok := types.SpanOf(variable.Value)
+		isNamed := slices.Contains(strings.FieldsFunc(line, isSeparator), variable.Name)
 		if !ok {
+			hasOtherSuspect = hasOtherSuspect || isNamed && mayPointAnywhere(variable.Value)
 			continue
 		}
 		distance, phrase := relate(addr, start, end, variable.Name)
 		if distance < best {
 			nearest, best = phrase, distance
 		}
-		if slices.Contains(strings.FieldsFunc(line, isSeparator), variable.Name) {
+		if isNamed {
 			named = append(named, phrase)
 		}
 	}
-	if len(named) == 1 && best > 0 {
+	if len(named) == 1 && !hasOtherSuspect && best > 0 {
 		return named[0]
 	}
 	return nearest
+}
+
+// mayPointAnywhere recognises a container or an object, or what may be one but cannot be read.
+func mayPointAnywhere(value types.Value) bool {
+	switch value.(type) {
+	case types.Sequence, types.Composite, types.Unavailable:
+		return true
+	}
+	return false
 }
 
 // relate says how far an address is from an array. It may have wrapped, so differences are signed.
