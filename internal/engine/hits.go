@@ -31,6 +31,8 @@ func (x *examiner) examine(ctx context.Context, hit backend.Hit, together []back
 		return exceptionStop(hit.Thread, x.exceptions.At(hit.Thread))
 	case hit.Fault != nil:
 		return exceptionStop(hit.Thread, x.faults.At(hit))
+	case x.halts[hit.Addr]:
+		return debugger.Event{Thread: hit.Thread, Reason: debugger.ReasonBreakpoint}, true
 	}
 	if stop, stops := x.examineBreakpoints(ctx, hit); stops {
 		return stop, true

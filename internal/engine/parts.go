@@ -23,6 +23,8 @@ type parts struct {
 	stepper     *stepping.Stepper
 	traps       *traps.Set
 	guards      *traps.Guards
+	// halts is filled in as traps are planted.
+	halts traps.Addresses
 }
 
 func newParts(host debugger.Host, plan *launch.Plan, t *target.Target) *parts {
@@ -38,6 +40,7 @@ func newParts(host debugger.Host, plan *launch.Plan, t *target.Target) *parts {
 		stepper:     stepping.New(t, set, host.Notice),
 		traps:       set,
 		guards:      traps.NewGuards(t),
+		halts:       traps.Addresses{},
 	}
 }
 

@@ -40,6 +40,7 @@ func (p *parts) addUsersTraps(wanted traps.Addresses) error {
 		wanted.Add(slices.Collect(watcher.Watched())...)
 	}
 	maps.Copy(wanted, p.exceptions.Traps())
+	p.addHalts(wanted)
 	wanted.Add(p.stepper.Traps()...)
 
 	guarded := map[uint64][]string{}

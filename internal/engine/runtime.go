@@ -20,6 +20,8 @@ type (
 	Router = target.Router
 	// Recorder is a Runtime that keeps its own record of some calls.
 	Recorder = target.Recorder
+	// Librarian is a Runtime that compiles libraries' code too.
+	Librarian = target.Librarian
 	// Interpreter is a Runtime with calls that have no machine frames.
 	Interpreter = target.Interpreter
 	// Successor is an Interpreter whose own debugger can go on with a step.

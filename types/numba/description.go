@@ -122,6 +122,8 @@ func (d *Description) simpleType() types.Type {
 		return fixedTextType{layout, d.Kind == "fixed bytes"}
 	case "range", "slice":
 		return intervalType{layout, d.Kind == "slice"}
+	case "random generator":
+		return randomType{layout, d.Text, d.Members}
 	case "address":
 		return addressType{layout}
 	}

@@ -63,11 +63,13 @@ func (t *Table) Set(source string, breakpoints []*debugger.Breakpoint) {
 	t.byAddress = nil
 }
 
-// AnnounceFiles tells the runtimes which files have breakpoints.
+// AnnounceFiles tells the runtimes which files and functions have breakpoints.
 func (t *Table) AnnounceFiles() {
-	var files []string
+	var files, functions []string
 	for _, b := range t.bindings {
-		if b.Source != "" {
+		if b.Source == "" {
+			functions = append(functions, b.Function)
+		} else {
 			b.realPath = t.plan.Paths.Learn(b.Source)
 			files = append(files, b.realPath)
 		}
@@ -75,7 +77,11 @@ func (t *Table) AnnounceFiles() {
 	slices.Sort(files)
 	files = slices.Compact(files)
 	for _, runtime := range t.target.Runtimes {
-		if err := runtime.Expect(slices.Clone(files)); err != nil {
+		err := runtime.Expect(slices.Clone(files))
+		if librarian, ok := runtime.(target.Librarian); ok && err == nil {
+			err = librarian.ExpectFunctions(functions)
+		}
+		if err != nil {
 			t.listener.Notice(fmt.Sprintf("Breakpoints in libraries may not bind: %v", err))
 		}
 	}

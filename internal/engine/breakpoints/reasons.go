@@ -35,6 +35,11 @@ func refusalOf(plan *launch.Plan, request debugger.Request, realPath string) str
 
 // explain says why a breakpoint has no code so far.
 func explain(runtimes []target.Runtime, request debugger.Request, realPath string, ended bool) string {
+	for _, librarian := range target.RuntimesThatAre[target.Librarian](runtimes) {
+		if reason := librarian.ExplainFunction(request.Function); request.Source == "" && reason != "" {
+			return reason
+		}
+	}
 	switch {
 	case request.Source == "" && ended:
 		return fmt.Sprintf("No function named %s was compiled for debugging.", request.Function)

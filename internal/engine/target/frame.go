@@ -35,7 +35,7 @@ type Frame struct {
 	// for the calls that its source inlines. The engine fills in a 0.
 	Call uint64
 
-	// Library marks a frame with a File that is nonetheless not the user's.
+	// Library marks a frame that belongs in a traceback, but is not the user's.
 	Library bool
 
 	// These are nil except at the addresses that Raiser and Returner give. The value that Result

@@ -26,7 +26,7 @@ func withInterpreted(native []Frame, calls []InterpretedCall) []Frame {
 			add(calls[0].Frame)
 			calls = calls[1:]
 		}
-		if frame.File != "" || !pastSource {
+		if frame.File != "" || frame.Library || !pastSource {
 			add(frame)
 		}
 	}

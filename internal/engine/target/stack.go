@@ -18,7 +18,7 @@ func (t *Target) Stack(thread int) ([]Frame, error) {
 	frames := slices.Collect(t.Frames(thread))
 	for i := range frames {
 		if frames[i].Name == "" {
-			frames[i].Name = symbolName(frames[i].Machine)
+			frames[i].Name, frames[i].Library = t.nameOf(frames[i].Machine)
 		}
 	}
 	return withInterpreted(frames, t.InterpretedCalls(thread)), nil

@@ -30,6 +30,8 @@ type agent struct {
 	settings settings
 	read     int64 // how much of the events file has been taken
 	started  bool
+	// functions have breakpoints. wanted is those, and the libraries' files that have.
+	functions, wanted []string
 	// inviteDebugpy is nil if debugpy is not to be started.
 	inviteDebugpy func() error
 }
@@ -231,6 +233,7 @@ func (a *agent) newEvents() (events []event) {
 		a.read += int64(len(line))
 		var next event
 		if json.Unmarshal(line, &next) == nil {
+			next.Notice, next.Trouble = source.WithoutColour(next.Notice), source.WithoutColour(next.Trouble)
 			events = append(events, next)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"debug/dwarf"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -145,13 +144,8 @@ func (c *code) Line(file string, line int) []engine.Site {
 	})
 }
 
-// Function takes a name with any of its qualifiers: step, Particle.step, sim.Particle.step.
 func (c *code) Function(name string) []engine.Site {
-	return sites(c.functions, func(m marker) bool {
-		path := strings.TrimSuffix(strings.TrimSuffix(m.scope.File, ".py"), "/__init__")
-		full := strings.ReplaceAll(path, string(filepath.Separator), ".") + "." + m.scope.Name
-		return m.Kind == firstLine && (strings.HasSuffix(full, "."+name) || strings.HasSuffix(strings.ReplaceAll(full, ".<locals>", ""), "."+name))
-	})
+	return sites(c.functions, func(m marker) bool { return m.Kind == firstLine && m.scope.isNamed(name) })
 }
 
 // Entries includes every line of a generator, which may resume anywhere.

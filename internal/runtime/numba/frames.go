@@ -120,7 +120,7 @@ func (f *function) markedFrames(machine *symbols.Frame, mem types.Memory) []engi
 			frames[0].Exception = func() engine.Exception { return a.exception(at.Kind) }
 		case nanStored:
 			frames[0].Exception = func() engine.Exception { return a.nan(at) }
-		case firstLine, laterLine, returned, nanSwitch, inFastCode, inBareLoop:
+		case firstLine, laterLine, halting, returned, nanSwitch, inFastCode, inBareLoop:
 		}
 	}
 	return frames

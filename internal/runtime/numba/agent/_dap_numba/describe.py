@@ -12,6 +12,7 @@ from numba.np.numpy_support import as_dtype
 
 Description = dict[str, Any]
 
+_POINTER_SIZE = 8
 _CLASS_KINDS = (
     (types.Float, "float"),
     (types.Complex, "complex"),
@@ -157,6 +158,11 @@ def _describe_plain(typ: types.Type, as_data: bool) -> Description | None:
         return {"kind": "datetime" if isinstance(typ, types.NPDatetime) else "timedelta", "text": typ.unit}
     if isinstance(typ, types.StringLiteral):
         return {"kind": "literal string", "characters": [ord(character) for character in typ.literal_value]}
+    if isinstance(typ, (types.NumPyRandomGeneratorType, types.NumPyRandomBitGeneratorType)):
+        # Each begins with the BitGenerator's Python object. From there: its class, and the name of that.
+        route = (0, object.__basicsize__ - _POINTER_SIZE, object.__basicsize__ + _POINTER_SIZE)
+        wrapper = "Generator" if isinstance(typ, types.NumPyRandomGeneratorType) else ""
+        return {"kind": "random generator", "text": wrapper, "members": [{"offset": offset} for offset in route]}
     for cls, kind in _CLASS_KINDS:
         if isinstance(typ, cls):
             return {"kind": kind}

@@ -16,8 +16,12 @@ def install() -> None:
             caches,
             compiling,
             exceptions,
+            flat,
             frontend,
+            generated,
             generators,
+            halts,
+            libraries,
             lowering,
             objmode,
             originals,
@@ -28,6 +32,7 @@ def install() -> None:
         channel.send(unsupported=f"{versions} is not supported ({type(error).__name__}: {error})")
         return
     hooks.apply()
+    generated.remember_texts()
     from . import cpython, reentry
 
     channel.send(

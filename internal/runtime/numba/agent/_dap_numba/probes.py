@@ -35,6 +35,12 @@ class Line:
     # A conditional event happens only on coming from another line, or from a later offset.
     conditional: bool = False
     first: bool = False
+    # It is no event, but a call of breakpoint().
+    halts: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "breakpoint" if self.halts else "first" if self.first else "line"
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ class Recorder:
 
     def _line(self, event: Line) -> None:
         builder, memory = self.builder, self.memory
-        site = self.record.site("first" if event.first else "line", event.scope, line=event.line)
+        site = self.record.site(event.kind, event.scope, line=event.line)
         position = self.positions[event.scope]
         if event.conditional:
             memory.store(SITE, site)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from types import CodeType
+from typing import NamedTuple
 
 import numba
 
-from . import channel
+from . import channel, folder, generated
 
 _STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__)) + os.sep
 _NUMBA = os.path.realpath(os.path.dirname(numba.__file__)) + os.sep
@@ -15,19 +17,61 @@ _NUMBA = os.path.realpath(os.path.dirname(numba.__file__)) + os.sep
 _START = os.getcwd()
 
 
+def _absolute(filename: str) -> str:
+    return os.path.normpath(os.path.join(_START, filename))
+
+
+def _generated(code: CodeType) -> generated.Found | None:
+    return None if os.path.isfile(_absolute(code.co_filename)) else generated.find(code)
+
+
 def path_of(code: CodeType) -> str:
-    return os.path.normpath(os.path.join(_START, code.co_filename))
+    found = _generated(code)
+    return found.path if found else _absolute(code.co_filename)
 
 
-def is_users(code: object) -> bool:
+class Looks(NamedTuple):
+    """The files and the functions that have breakpoints."""
+
+    files: tuple[str, ...]
+    functions: tuple[str, ...]
+
+    def include(self, code: CodeType) -> bool:
+        return os.path.realpath(path_of(code)) in self.files or (self.name(code) and not is_numbas(code))
+
+    def name(self, code: CodeType) -> bool:
+        """Match a name with any of its qualifiers, as the adapter does."""
+        module = path_of(code).removesuffix(".py").removesuffix("/__init__").replace(os.sep, ".")
+        full = f"{module}.{getattr(code, 'co_qualname', code.co_name)}"
+        endings = tuple("." + name for name in self.functions)
+        return full.endswith(endings) or full.replace(".<locals>", "").endswith(endings)
+
+
+def looks() -> Looks:
+    functions = ""
+    with contextlib.suppress(OSError), open(folder.own("functions"), encoding="utf-8") as file:
+        functions = file.read()
+    return Looks(tuple(channel.settings().breakpoint_files), tuple(functions.split()))
+
+
+def is_users(code: object, looked_at: Looks | None = None) -> bool:
     # Numba gives the functions that it generates the file of the code that they stand for.
-    if not isinstance(code, CodeType) or code.co_name.startswith("__numba_"):
+    if not isinstance(code, CodeType) or code.co_name.startswith("__numba_") or not os.path.isfile(path_of(code)):
         return False
-    path = os.path.realpath(path_of(code))
-    settings = channel.settings()
-    if path in settings.breakpoint_files:
-        return True
-    if path.startswith(_NUMBA) and not path.startswith(_NUMBA + "tests" + os.sep):
-        return False
-    installed = path.startswith(_STANDARD_LIBRARY) or bool({"site-packages", "dist-packages"} & set(path.split(os.sep)))
-    return os.path.isfile(path) and not (installed and settings.just_my_code)
+    is_own = not is_numbas(code) and not (is_installed(_origin(code)) and channel.settings().just_my_code)
+    return is_own or (looked_at or looks()).include(code)
+
+
+def _origin(code: CodeType) -> str:
+    """Give the file that a function belongs to: for one made by exec, the file that called that."""
+    found = _generated(code)
+    return os.path.realpath(_absolute(found.maker if found and found.maker else code.co_filename))
+
+
+def is_numbas(code: CodeType) -> bool:
+    origin = _origin(code)
+    return origin.startswith(_NUMBA) and not origin.startswith(_NUMBA + "tests" + os.sep)
+
+
+def is_installed(path: str) -> bool:
+    return path.startswith(_STANDARD_LIBRARY) or bool({"site-packages", "dist-packages"} & set(path.split(os.sep)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from types import CodeType
 
-from . import channel, scopes, usercode
+from . import channel, halts, scopes, usercode
 
 
 def first_line(code: CodeType) -> int | None:
@@ -14,7 +14,8 @@ def first_line(code: CodeType) -> int | None:
     is_named = any(name.rpartition(".")[2] == code.co_name for name in watched.get("functions", ()))
     if is_named or watched.get("everything") and usercode.is_users(code):
         return code.co_firstlineno
-    lines = watched.get("lines", {}).get(os.path.realpath(usercode.path_of(code)))
+    lines = watched.get("lines", {}).get(os.path.realpath(usercode.path_of(code)), [])
+    lines = [*lines, *halts.lines_in(code)]
     if not lines:
         return None
     last = max(scopes.source_of(code)["lines"], default=0)

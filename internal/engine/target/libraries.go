@@ -1,0 +1,27 @@
+package target
+
+import "github.com/dap-numba/dap-numba/internal/symbols"
+
+// Librarian is a Runtime that compiles libraries' code too, but for debugging only where it is looked at.
+type Librarian interface {
+	// ExpectFunctions is Expect for the breakpoints on functions.
+	ExpectFunctions(names []string) error
+	// ExplainFunction says why no function of some name has code to stop in, or gives "".
+	ExplainFunction(name string) string
+	// LibraryFunction gives the name to show for a symbol of generated code, if it is a library's function.
+	LibraryFunction(symbol string) (name string, ok bool)
+}
+
+// nameOf is for a frame that no runtime has described.
+func (t *Target) nameOf(machine *symbols.Frame) (name string, isLibrarys bool) {
+	name = symbolName(machine)
+	if machine.Module == nil || machine.Module.Path != "" {
+		return name, false
+	}
+	for _, librarian := range RuntimesThatAre[Librarian](t.Runtimes) {
+		if plain, ok := librarian.LibraryFunction(name); ok {
+			return plain, true
+		}
+	}
+	return name, false
+}
