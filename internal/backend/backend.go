@@ -74,6 +74,12 @@ type Process interface {
 	Close() error
 }
 
+// Allocator is a Process that can be given memory for its added code to write to.
+type Allocator interface {
+	// AddData maps some pages of zeros.
+	AddData(size uint64) (uint64, error)
+}
+
 // Image is the executable that a process runs.
 type Image struct {
 	Path string

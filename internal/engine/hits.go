@@ -10,10 +10,13 @@ import (
 // examiner decides which hits are stops.
 type examiner struct {
 	*parts
-	muted map[int]int // by thread, how many times
+	muted     map[int]int // by thread, how many times
+	vainTraps map[*debugger.Breakpoint]int
 }
 
-func newExaminer(p *parts) *examiner { return &examiner{parts: p, muted: map[int]int{}} }
+func newExaminer(p *parts) *examiner {
+	return &examiner{parts: p, muted: map[int]int{}, vainTraps: map[*debugger.Breakpoint]int{}}
+}
 
 func (x *examiner) mute(thread int) (unmute func()) {
 	x.muted[thread]++
@@ -69,6 +72,7 @@ func (x *examiner) examineBreakpoints(ctx context.Context, hit backend.Hit) (deb
 				stop.Reason = debugger.ReasonBreakpoint
 			}
 		case debugger.Pass:
+			x.notePass(breakpoint)
 		}
 	}
 	return stop, stop.Breakpoints != nil

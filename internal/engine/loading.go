@@ -10,6 +10,7 @@ import (
 func (p *parts) loadImage() {
 	p.traps.Forget()
 	p.guards.Forget()
+	p.counters.Forget()
 	p.stepper.NoteNewImage()
 	if p.target.Modules.Index() != nil {
 		p.watchpoints.Fail("The program has replaced itself with another.")

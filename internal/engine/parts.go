@@ -23,6 +23,7 @@ type parts struct {
 	stepper     *stepping.Stepper
 	traps       *traps.Set
 	guards      *traps.Guards
+	counters    *traps.Counters
 	// halts is filled in as traps are planted.
 	halts traps.Addresses
 }
@@ -40,6 +41,7 @@ func newParts(host debugger.Host, plan *launch.Plan, t *target.Target) *parts {
 		stepper:     stepping.New(t, set, host.Notice),
 		traps:       set,
 		guards:      traps.NewGuards(t),
+		counters:    traps.NewCounters(t.Process, host),
 		halts:       traps.Addresses{},
 	}
 }

@@ -43,23 +43,19 @@ func (p *parts) addUsersTraps(wanted traps.Addresses) error {
 	p.addHalts(wanted)
 	wanted.Add(p.stepper.Traps()...)
 
-	guarded := map[uint64][]string{}
+	guarded := map[uint64]traps.Filter{}
 	for site, breakpoints := range p.breakpoints.ByAddress() {
-		conditions := conditionsOf(breakpoints)
-		if conditions != nil && !wanted[site] {
-			guarded[site] = conditions
+		if !wanted[site] {
+			guarded[site] = traps.Filter{Conditions: conditionsOf(breakpoints), Counter: p.counters.For(breakpoints)}
 		}
 		wanted.Add(site)
 	}
 	return p.guards.Sync(guarded)
 }
 
-// conditionsOf gives nil unless every breakpoint has one.
+// conditionsOf gives "" for a breakpoint with none.
 func conditionsOf(breakpoints []*debugger.Breakpoint) (conditions []string) {
 	for _, b := range breakpoints {
-		if b.Condition == "" {
-			return nil
-		}
 		conditions = append(conditions, b.Condition)
 	}
 	return conditions

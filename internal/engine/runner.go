@@ -112,6 +112,7 @@ func (r *runner) exists(breakpoint *debugger.Breakpoint) bool {
 
 func (r *runner) prepare() {
 	r.plant(r.terminating)
+	r.counters.Grant()
 	if planted := r.planted; planted != nil {
 		r.planted = nil
 		planted()
@@ -139,6 +140,7 @@ func (r *runner) handle(ctx context.Context, stop backend.Stop) {
 	if stop.NewImage {
 		r.loadImage()
 	}
+	r.counters.Collect()
 	for _, hit := range stop.Hits {
 		r.observe(hit, r.background)
 		if r.released {

@@ -35,6 +35,8 @@ type (
 	Returner = target.Returner
 	// Guarder is Code that can test conditions at native speed.
 	Guarder = target.Guarder
+	// CountingGuarder is a Guarder that can count hits too.
+	CountingGuarder = target.CountingGuarder
 )
 
 // What their methods take and give.

@@ -47,7 +47,10 @@ func (h *host) Stopped(from debugger.Debugger, event debugger.Event) {
 
 func (h *host) Resumed(from debugger.Debugger) { h.control.noteResumed(from) }
 
-func (h *host) BreakpointChanged(breakpoint *debugger.Breakpoint) { h.breakpoints.review(breakpoint) }
+func (h *host) BreakpointChanged(breakpoint *debugger.Breakpoint) {
+	h.breakpoints.review(breakpoint)
+	h.shareCount(breakpoint)
+}
 
 func (h *host) ThreadChanged(id int, started bool) {
 	if started {

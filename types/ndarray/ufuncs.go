@@ -101,6 +101,11 @@ var ufuncs = map[string]ufunc{
 	"conjugate": {working: boolAsInt8, loops: loops{nil, copying.signed, copying.unsigned, copying.float, unary(cmplx.Conj)}},
 	"square":    {working: boolAsInt8, loops: loops{nil, unary(square[int64]), unary(square[uint64]), unary(square[float64]), unary(square[complex128])}},
 	"sqrt":      {working: exactAsFloat, loops: loops{float: unary(math.Sqrt), complex: unary(complexRoot)}},
+	"exp":       {working: exactAsFloat, loops: loops{float: unary(Exp)}},
+	"log":       {working: exactAsFloat, loops: loops{float: unary(Log)}},
+	"log10":     {working: exactAsFloat, loops: loops{float: unary(Log10)}},
+	"sin":       {working: exactAsFloat, loops: loops{float: unary(Sin)}},
+	"cos":       {working: exactAsFloat, loops: loops{float: unary(Cos)}},
 
 	"isnan":    predicate(math.IsNaN, false),
 	"isinf":    predicate(func(x float64) bool { return math.IsInf(x, 0) }, false),

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
 )
 
@@ -41,6 +42,12 @@ func (p *process) AddCode(near uint64, code func(at uint64) []byte) (uint64, err
 	addr := p.arenas[i].next
 	p.arenas[i] = arena{addr + size, p.arenas[i].left - size}
 	return addr, p.WriteMemory(code(addr), addr)
+}
+
+var _ backend.Allocator = (*process)(nil)
+
+func (p *process) AddData(size uint64) (uint64, error) {
+	return p.allocate(p.spareThread(), 0, size, unix.PROT_READ|unix.PROT_WRITE)
 }
 
 // roomNear finds unused addresses just below some mapping, as the kernel would choose them.

@@ -121,6 +121,13 @@ type Guarder interface {
 	Guard(site uint64, conditions []string) (Guard, bool)
 }
 
+// CountingGuarder is a Guarder that can count hits too.
+type CountingGuarder interface {
+	// CountingGuard is Guard for one condition, or "". Where that is certainly true, the filter takes 1 from the
+	// word at counter, atomically, and goes on to the site only if the result is negative.
+	CountingGuard(site uint64, condition string, counter uint64) (Guard, bool)
+}
+
 // Guard is machine code that a jump leads to, just before a site.
 type Guard struct {
 	// From is the address of a NOP as long as a jump, which every path to the site passes.

@@ -21,6 +21,14 @@ type Guards struct {
 type guardKey struct {
 	site       uint64
 	conditions string
+	counter    uint64
+}
+
+// Filter is what a site's guard tests.
+type Filter struct {
+	Conditions []string
+	// Counter, unless it is 0, is one of the Counters. There is then one condition, which may be "".
+	Counter uint64
 }
 
 // guard is code that is in the process. It runs only while its jump is too.
@@ -46,12 +54,12 @@ func (g *Guards) ForgetModule(module *symbols.Module) {
 	g.active = slices.DeleteFunc(g.active, func(active *guard) bool { return active.module == module })
 }
 
-// Sync guards each of some sites with its conditions, where it can. After an error, a guard that is no
+// Sync guards each of some sites with its filter, where it can. After an error, a guard that is no
 // longer wanted is still there, and may hide its site.
-func (g *Guards) Sync(conditions map[uint64][]string) (err error) {
+func (g *Guards) Sync(filters map[uint64]Filter) (err error) {
 	var wanted, active []*guard
-	for _, site := range slices.Sorted(maps.Keys(conditions)) {
-		if made := g.guardFor(site, conditions[site]); made != nil {
+	for _, site := range slices.Sorted(maps.Keys(filters)) {
+		if made := g.guardFor(site, filters[site]); made != nil {
 			wanted = append(wanted, made)
 		}
 	}
@@ -78,8 +86,8 @@ func (g *Guards) Sync(conditions map[uint64][]string) (err error) {
 	return err
 }
 
-func (g *Guards) guardFor(site uint64, conditions []string) *guard {
-	key := guardKey{site, strings.Join(conditions, "\x00")}
+func (g *Guards) guardFor(site uint64, filter Filter) *guard {
+	key := guardKey{site, strings.Join(filter.Conditions, "\x00"), filter.Counter}
 	made, tried := g.made[key]
 	if tried {
 		return made
@@ -89,12 +97,22 @@ func (g *Guards) guardFor(site uint64, conditions []string) *guard {
 	if !ok {
 		return nil
 	}
-	compiled, ok := guarder.Guard(site, conditions)
+	compiled, ok := filter.compile(guarder, site)
 	if ok {
 		made = g.place(module, site, compiled)
 	}
 	g.made[key] = made
 	return made
+}
+
+func (f Filter) compile(guarder target.Guarder, site uint64) (target.Guard, bool) {
+	if counting, ok := guarder.(target.CountingGuarder); ok && f.Counter != 0 {
+		return counting.CountingGuard(site, f.Conditions[0], f.Counter)
+	}
+	if slices.Contains(f.Conditions, "") {
+		return target.Guard{}, false
+	}
+	return guarder.Guard(site, f.Conditions)
 }
 
 // place puts a guard's code in the process, or gives nil.

@@ -23,6 +23,8 @@ type Site struct {
 	Lookup func(name string) (Variable, bool)
 	// The filter ends with a jump to one of these.
 	Trap, Skip uint64
+	// Counter, unless it is 0, is the address of the number of times that a condition may hold and yet skip the trap.
+	Counter uint64
 }
 
 // Address is a register, by its number in DWARF, and a distance from it.
@@ -59,6 +61,10 @@ func Compile(site Site, conditions []string) (code func(at uint64) []byte, ok bo
 	c := &compiler{Site: site, Assembler: x86.New(), chosen: map[string]int{}}
 	c.trap = c.Outside(site.Trap)
 	skip := c.Outside(site.Skip)
+	c.holds = c.trap
+	if site.Counter != 0 {
+		c.holds = c.Label()
+	}
 	for i, text := range conditions {
 		root, err := syntax.Parse(text)
 		if err != nil || len(text) > longest {
@@ -69,12 +75,19 @@ func Compile(site Site, conditions []string) (code func(at uint64) []byte, ok bo
 			next = c.Label()
 		}
 		c.specialise(root, next, 1)
-		if !c.IsReached(next) {
+		if !c.IsReached(next) && (site.Counter == 0 || !c.IsReached(c.holds)) {
 			return nil, false
 		}
 		if next != skip {
 			c.Place(next)
 		}
+	}
+	if site.Counter != 0 {
+		c.Place(c.holds)
+		c.integer(x86.Load, first, x86.Constant(site.Counter))
+		c.DecreaseShared(pointedTo(first))
+		c.JumpIf(x86.Negative, c.trap)
+		c.Jump(skip)
 	}
 	return c.Link, canAddress(site.Record)
 }
@@ -82,7 +95,8 @@ func Compile(site Site, conditions []string) (code func(at uint64) []byte, ok bo
 type compiler struct {
 	Site
 	*x86.Assembler
-	trap x86.Label
+	// holds is where to go when a condition is certainly true.
+	trap, holds x86.Label
 	// chosen has the version of each variable that the code being made is for.
 	chosen map[string]int
 	// undecided is a variable that was met, has several versions, and is not among the chosen.
@@ -96,7 +110,7 @@ func (c *compiler) specialise(root syntax.Node, isFalse x86.Label, copies int) {
 	name := c.undecided
 	variable, _ := c.Lookup(name)
 	if copies *= len(variable.Versions); name == "" || copies > mostCopies {
-		test(c.trap, isFalse, x86.None, 0)
+		test(c.holds, isFalse, x86.None, 0)
 		return
 	}
 	defer delete(c.chosen, name)

@@ -38,12 +38,14 @@ var (
 		{Kind: "tuple", Size: 16, Members: []numba.Member{{Type: 1}, {Offset: 8, Type: 2}}},
 		{Kind: "instance", Text: "Box", Members: []numba.Member{{Name: "count", Type: 1}, {Name: "data", Offset: 8, Type: 11}}},
 		{Kind: "constant", Name: "none", Text: "None"},
+		{Kind: "complex", Name: "complex128", Size: 16}, {Kind: "complex", Name: "complex64", Size: 8}, {Kind: "array", Of: 19, Rank: 1},
 	}
 	variableTypes = map[string][]int{
 		"i": {1}, "j": {1}, "v": {2}, "w": {2}, "h": {3}, "yes": {4}, "small": {5}, "u": {6}, "big": {7}, "total": {1, 2}, "maybe": {18, 2},
-		"grid": {10}, "row": {11}, "picks": {12}, "flags": {13}, "recs": {15}, "pair": {16}, "box": {17},
+		"grid": {10}, "row": {11}, "picks": {12}, "flags": {13}, "recs": {15}, "pair": {16}, "box": {17}, "z": {19}, "narrow": {20}, "zs": {21},
 	}
 	numbers = strings.Fields("i j i j v w h yes small u big total maybe grid[i,j] grid[-1][j] row[i] row[picks[j]] picks[i] flags[j] recs[i].id recs[j]['x'] " +
+		"z.real z.imag narrow.imag zs[i].real abs(z) np.abs(z) abs(narrow) abs(zs[j]) " +
 		"pair[0] pair[-1] box.count box.data[i] len(row) grid.shape[-1] grid.size 0 1 2 -3 200 2**62 0.1 2.5 -0.0 1e308 True np.inf math.nan")
 	edgyIntegers = []int64{0, 1, -1, 127, -128, 200, 1<<31 - 1, 1<<53 + 1, 1 << 62, math.MaxInt64, math.MinInt64}
 	edgyFloats   = []float64{0, 0.1, float64(float32(0.1)), 2.5, 1 << 53, 1e200, -1e308, 3e38, math.Inf(1), math.Inf(-1), math.NaN()}
@@ -59,6 +61,8 @@ type machine struct {
 	variables  map[string]Variable
 	// tame keeps to values with which nothing unusual happens.
 	tame bool
+	// counter is the Site's.
+	counter uint64
 }
 
 func addressOfBytes(data []byte) uint64 { return uint64(uintptr(unsafe.Pointer(&data[0]))) }
@@ -100,7 +104,7 @@ func names() []string { return slices.Sorted(maps.Keys(variableTypes)) }
 func (m *machine) compile(texts ...string) bool {
 	at := addressOfBytes(m.code)
 	code, ok := Compile(Site{
-		Record: Address{Register: backend.RBP}, Scratch: scratchAt, ScratchWords: 8, Trap: at + trapAt, Skip: at + skipAt,
+		Record: Address{Register: backend.RBP}, Scratch: scratchAt, ScratchWords: 8, Trap: at + trapAt, Skip: at + skipAt, Counter: m.counter,
 		Lookup: func(name string) (Variable, bool) { v, ok := m.variables[name]; return v, ok },
 	}, texts)
 	if ok {
@@ -143,6 +147,11 @@ func (m *machine) fill(number int, offset uint64) {
 			number = edgyFloats[m.IntN(len(edgyFloats))]
 		}
 		bits = types.FloatType{Layout: types.Layout{Bytes: d.Size}}.Bits(number)
+	case "complex":
+		half := map[uint64]int{16: 2, 8: 3}[d.Size]
+		m.fill(half, offset)
+		m.fill(half, offset+d.Size/2)
+		return
 	case "array": // of 3 on each axis, running backwards
 		size := descriptions[d.Of-1].Size
 		data := m.allocate(9 * size)
@@ -204,7 +213,11 @@ func (m *machine) number(depth int) string {
 		return numbers[m.IntN(len(numbers))]
 	}
 	a, b := m.number(depth-1), m.number(depth-1)
-	switch m.IntN(8) {
+	switch m.IntN(10) {
+	case 4:
+		return m.pick("math.exp np.exp math.log np.log math.log10 math.sin np.sin np.cos int math.floor math.ceil") + "(" + a + ")"
+	case 5:
+		return m.pick("min max") + "(" + a + "," + m.pick(a+"+1 "+b) + ")"
 	case 0:
 		return m.pick("- + ~ abs np.abs float math.sqrt np.sqrt np.isnan math.isinf np.isfinite math.fabs") + "(" + a + ")"
 	case 1:
@@ -263,6 +276,33 @@ func TestNoStopIsEverSkipped(t *testing.T) {
 	})
 }
 
+func TestOnlyTrueConditionsAreCounted(t *testing.T) {
+	const counterAt = 96
+	m, counted := newMachine(t), 0
+	m.counter = m.base + counterAt
+	for range *conditions / 2 {
+		text := m.condition(m.IntN(2))
+		for compiled, round := m.compile(text), 0; compiled && round < 20; round++ {
+			variables := m.shuffle()
+			m.put(counterAt, 1)
+			if m.traps() {
+				continue
+			}
+			wasCounted := m.data[counterAt] == 0
+			_, err := python.Evaluate(types.Inline{}, text, variables)
+			if err != nil || wasCounted != stops(text, variables) || wasCounted != m.traps() {
+				t.Fatalf("%s was counted: %v, with %s\n%v", text, wasCounted, describe(variables), err)
+			}
+			if wasCounted {
+				counted++
+			}
+		}
+	}
+	if counted < *conditions {
+		t.Errorf("only %d were counted", counted)
+	}
+}
+
 func TestUsualConditionsTrapOnlyWhenTrue(t *testing.T) {
 	withBothEncodings(t, func(t *testing.T) {
 		m := newMachine(t)
@@ -271,7 +311,9 @@ func TestUsualConditionsTrapOnlyWhenTrue(t *testing.T) {
 			{"i > 0 and v < 0"}, {"i % 2 == 1 or not yes"}, {"-1 < i // 2 <= j"}, {"total > 1"}, {"grid[i, j] > grid[j][i] + h"}, {"row[picks[i]] == 0.5"},
 			{"abs(v - w) > 1 if yes else flags[i]"}, {"(v > 0) & ~flags[j]"}, {"recs[i].x * recs[j]['id'] < pair[1]"}, {"box.data[box.count] >= len(row) - 2"},
 			{"np.isnan(v / row[i])"}, {"small + 1 in (0, 2)"}, {"math.sqrt(v ** 2 + w ** 2) > 2"}, {"u + big == grid.size - 7"}, {"i == 1", "j == 2"},
-			{"i == 2 and grid.sum() > -100"},
+			{"i == 2 and grid.sum() > -100"}, {"z.real > zs[i].imag"}, {"abs(z) > 1.7"}, {"np.abs(narrow) ** 2 < 2.1"}, {"math.exp(v) * w > 1.1"},
+			{"abs(np.sin(v) - math.cos(w) * 2) > 0.7"}, {"math.log(abs(v) + 1) >= math.log10(7)"}, {"np.exp(h) < 0.9"},
+			{"math.floor(v) == math.ceil(w)"}, {"int(v) < max(i, j)"}, {"min(v, w) > 0"},
 		} {
 			if !m.compile(texts...) {
 				t.Fatalf("%q was not compiled", texts)

@@ -131,7 +131,10 @@ func (c *compiler) repeated(operator string, n *number, count int64) *number {
 }
 
 func (c *compiler) call(node syntax.Call) *number {
-	name := strings.Replace(c.builtin(node.Function), "numpy.", "np.", 1)
+	name := c.functionName(node)
+	if (name == "min" || name == "max") && len(node.Arguments) == 2 && node.Keywords == nil {
+		return c.extreme(name == "max", c.number(node.Arguments[0]), c.number(node.Arguments[1]))
+	}
 	if len(node.Arguments) != 1 || node.Keywords != nil {
 		return nil
 	}
@@ -141,6 +144,9 @@ func (c *compiler) call(node syntax.Call) *number {
 	n := c.number(node.Arguments[0])
 	if n == nil || name == "abs" {
 		return c.unary("abs", n)
+	}
+	if name == "int" || name == "math.floor" || name == "math.ceil" {
+		return c.whole(name, n)
 	}
 	// NumPy's functions give NumPy's numbers, and the others Python's.
 	module, function, _ := strings.Cut(name, ".")

@@ -72,7 +72,11 @@ func (c *compiler) locate(node syntax.Node) *place {
 	}
 	switch node := node.(type) {
 	case syntax.Attribute:
-		return c.member(c.locate(node.Owner), func(t types.Type) (numba.Route, bool) { return numba.AttributeRoute(t, node.Name) })
+		owner := c.locate(node.Owner)
+		if found := part(owner, node.Name); found != nil {
+			return found
+		}
+		return c.member(owner, func(t types.Type) (numba.Route, bool) { return numba.AttributeRoute(t, node.Name) })
 	case syntax.Subscript:
 		if found := c.element(node, nil); found != nil {
 			return found

@@ -52,7 +52,10 @@ func (c *compiler) choose(condition, then, otherwise x86.Branch) x86.Branch {
 // relation is one link of a chain of comparisons.
 func (c *compiler) relation(operator string, left, right syntax.Node) x86.Branch {
 	if operator != "in" && operator != "not in" {
-		test, _ := c.comparison(operator, c.number(left), c.number(right))
+		test, isExact := c.comparison(operator, c.number(left), c.number(right))
+		if !isExact {
+			return c.boundedComparison(operator, c.bounds(left), c.bounds(right))
+		}
 		return test
 	}
 	tuple, _ := right.(syntax.Tuple)

@@ -71,30 +71,6 @@ func unwrapped(value types.Value) types.Value {
 	return value
 }
 
-func mathFunctions() map[string]function {
-	ofFloat := func(f func(float64) (types.Value, error)) function {
-		return ofOne(func(_ *evaluator, x types.Value) (types.Value, error) {
-			number, err := floatIn(unwrapped(x))
-			if err != nil {
-				return nil, err
-			}
-			return f(number)
-		})
-	}
-	return named(map[string]function{
-		"isnan":    ofFloat(func(x float64) (types.Value, error) { return numba.NewBool(math.IsNaN(x)), nil }),
-		"isinf":    ofFloat(func(x float64) (types.Value, error) { return numba.NewBool(math.IsInf(x, 0)), nil }),
-		"isfinite": ofFloat(func(x float64) (types.Value, error) { return numba.NewBool(x-x == 0), nil }),
-		"fabs":     ofFloat(func(x float64) (types.Value, error) { return newFloat(math.Abs(x)), nil }),
-		"sqrt": ofFloat(func(x float64) (types.Value, error) {
-			if x < 0 {
-				return nil, errors.New("ValueError: math domain error")
-			}
-			return newFloat(math.Sqrt(x)), nil
-		}),
-	})
-}
-
 func length(_ *evaluator, x types.Value) (types.Value, error) {
 	if items, ok := numba.Items(x); ok {
 		return newInt64(items.Len()), nil

@@ -28,6 +28,7 @@ func makeNumpyFunctions() map[string]function {
 	}
 	for name, ufunc := range map[string]string{
 		"isnan": "isnan", "isinf": "isinf", "isfinite": "isfinite", "sqrt": "sqrt", "abs": "absolute", "absolute": "absolute", "conj": "conjugate",
+		"exp": "exp", "log": "log", "log10": "log10", "sin": "sin", "cos": "cos",
 	} {
 		functions[name] = ofOne(func(e *evaluator, x types.Value) (types.Value, error) { return e.ufunc(ufunc, x) })
 	}

@@ -1,6 +1,7 @@
 package numba
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
@@ -9,6 +10,17 @@ import (
 
 // Guard implements engine.Guarder.
 func (c *code) Guard(site uint64, conditions []string) (engine.Guard, bool) {
+	return c.guard(site, conditions, 0)
+}
+
+var _ engine.CountingGuarder = (*code)(nil)
+
+// CountingGuard implements engine.CountingGuarder.
+func (c *code) CountingGuard(site uint64, condition string, counter uint64) (engine.Guard, bool) {
+	return c.guard(site, []string{cmp.Or(condition, "1")}, counter)
+}
+
+func (c *code) guard(site uint64, conditions []string, counter uint64) (engine.Guard, bool) {
 	f := c.functionAt(site)
 	if f == nil {
 		return engine.Guard{}, false
@@ -19,7 +31,8 @@ func (c *code) Guard(site uint64, conditions []string) (engine.Guard, bool) {
 	}
 	filter, ok := condition.Compile(condition.Site{
 		Record: *f.markers[i].record, Scratch: f.record.Scratch, ScratchWords: scratchWords, Trap: site, Skip: site + markerLength,
-		Lookup: func(name string) (condition.Variable, bool) { return f.record.resolve(f.markers[i].scope, name) },
+		Counter: counter,
+		Lookup:  func(name string) (condition.Variable, bool) { return f.record.resolve(f.markers[i].scope, name) },
 	}, conditions)
 	return engine.Guard{From: site - uint64(len(patchPoint)), Code: filter}, ok
 }

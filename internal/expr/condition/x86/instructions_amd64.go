@@ -131,6 +131,12 @@ func (a *Assembler) Increase(r Register, n int32) {
 	a.word(n)
 }
 
+// DecreaseShared takes 1 from a word that other threads change too, and sets the flags.
+func (a *Assembler) DecreaseShared(o Operand) {
+	a.bytes(0xf0) // lock
+	a.Integer("\x48\xff", 1, o)
+}
+
 // Shift is a kind of shift.
 type Shift byte
 
