@@ -1,4 +1,4 @@
-"""starts.py threads | forks: prints the seconds that it takes to start 400 idle threads, or to run 8 forked children."""
+"""starts.py threads | forks: prints the seconds taken to start 400 idle threads, or to run 8 forked children."""
 
 import os
 import sys

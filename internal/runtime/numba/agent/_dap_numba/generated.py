@@ -70,7 +70,7 @@ def find(code: CodeType) -> Found | None:
 
 def _text_of(code: CodeType) -> Text | None:
     listed = Text(code.co_filename, "".join(linecache.getlines(code.co_filename)))
-    # Any text may go by this name. One with a name of its own is trusted, since IPython changes a cell as it compiles it.
+    # Any text may go by this name. One with its own is trusted, since IPython changes a cell as it compiles it.
     if listed.source and (code.co_filename != "<string>" or _defines(listed, code)):
         return listed
     return next((text for text in reversed(list(_texts)) if _defines(text, code)), None)
