@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import os
 import threading
+import warnings
 import weakref
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from numba.core import caching, callconv, dispatcher
+from numba.core import caching, callconv, dispatcher, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from . import channel, reach, scopes, usercode
 from .hooks import Original, around
-from .recorder import recorder_of
 
 
 class _Build(NamedTuple):
@@ -33,8 +33,8 @@ class _Compiling(threading.local):
 
 _compiling = _Compiling()
 _builds: weakref.WeakKeyDictionary[dispatcher.Dispatcher, _Build] = weakref.WeakKeyDictionary()
-# The symbols of the libraries' functions.
-_symbols: set[str] = set()
+# Whether each of the libraries' functions may call one that can be stopped in, by its symbol.
+_leads_to_user: dict[str, bool] = {}
 # Replaced code may still be running, and needs its environment.
 _retired: list[Any] = []
 _is_due = False
@@ -85,13 +85,23 @@ def _compile_for(looks: usercode.Looks, original: Original, function: dispatcher
         return original(function, signature)
     finally:
         function._cache = cache
-        _symbols.update(result.fndesc.llvm_func_name for result in function.overloads.values())
+        _note_symbols(function)
+
+
+def _note_symbols(function: dispatcher.Dispatcher) -> None:
+    for result in function.overloads.values():
+        symbol = result.fndesc.llvm_func_name
+        if symbol not in _leads_to_user:
+            passed = [typ.dispatcher.py_func for typ in result.signature.args if isinstance(typ, types.Dispatcher)]
+            callees = (*passed, *reach.compiled_within(function.py_func))
+            takes_pointer = any(isinstance(typ, types.FunctionType) for typ in result.signature.args)
+            _leads_to_user[symbol] = takes_pointer or any(usercode.is_users(callee.__code__) for callee in callees)
 
 
 @around(callconv.CPUCallConv, "call_function")
 def _call(original: Original, convention: Any, builder: Any, callee: Any, *args: Any, **more: Any) -> Any:
-    """Inlined into the user's function, a library's would be missing from the stack."""
-    if recorder_of(builder) and callee.name in _symbols and len(args) == 3:
+    """Inlined, a library's function would be missing from the stack of one that it calls."""
+    if _leads_to_user.get(getattr(callee, "name", "")) and len(args) == 3:
         more["attrs"] = (*(more.get("attrs") or ()), "noinline")
     return original(convention, builder, callee, *args, **more)
 
@@ -100,50 +110,59 @@ def rebuild() -> None:
     """Bring the code into line with the breakpoints. This may interrupt anything, even a compilation."""
     global _is_due
     _is_due = bool(_compiling.functions) or global_compiler_lock.is_locked()
-    if _is_due:
-        return
     looks = usercode.looks()
-    if all(build.looks == {looks} for build in list(_builds.values())):
+    if _is_due or all(build.looks == {looks} for build in list(_builds.values())):
         return
-    with global_compiler_lock:
-        inside = {function: reach.functions_from(function.py_func) for function in list(_builds) if function.overloads}
-        wanted = {callee for callee in set().union(*inside.values()) if looks.include(callee.__code__)}
-        # A function reaches more than any that it calls, so this puts it after them.
-        for function in sorted(inside, key=lambda function: len(inside[function])):
-            _update(function, inside[function] & wanted)
+    try:
+        with global_compiler_lock, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the program has had them
+            _update_all(looks)
+    except Exception as error:  # it would be raised in the program
+        channel.send(notice=f"A breakpoint in a library may not bind: {type(error).__name__}: {error}")
 
 
-def _update(function: dispatcher.Dispatcher, wanted: set[FunctionType]) -> None:
-    earlier = _builds[function].looks
-    missing = [callee for callee in wanted if not all(usercode.is_users(callee.__code__, then) for then in earlier)]
-    if not missing or not any(usercode.is_users(callee.__code__) for callee in missing):
-        return
-    name = scopes.qualified_name(function.py_func.__code__)
-    if obstacle := _recompile(function):
-        for callee in missing:
-            _report(callee, f"will not stop in calls through {name}, which cannot be compiled again: {obstacle}.")
+def _update_all(looks: usercode.Looks) -> None:
+    inside = {function: reach.functions_from(function.py_func) for function in list(_builds) if function.overloads}
+    wanted = {callee for callee in set().union(*inside.values()) if looks.include(callee.__code__)}
+    # A function reaches more than any that it calls, so this puts it after them.
+    for function in sorted(inside, key=lambda function: len(inside[function])):
+        build = _builds[function]
+        missing = [callee for callee in inside[function] & wanted if _lacks(build, callee)]
+        if not missing:
+            continue
+        if obstacle := _recompile(function):
+            name = scopes.qualified_name(function.py_func.__code__)
+            for callee in missing:
+                _report(callee, f"will not stop in a call of {name}, which cannot be compiled again: {obstacle}.")
+        else:
+            _builds[function] = _Build(build.frozen, {looks})
+
+
+def _lacks(build: _Build, callee: FunctionType) -> bool:
+    code = callee.__code__
+    return usercode.is_users(code) and not all(usercode.is_users(code, earlier) for earlier in build.looks)
 
 
 def _recompile(function: dispatcher.Dispatcher) -> str:
-    """Say why not, if the old code has to stay."""
+    """Say why not, if the old code has to stay. Other threads may call it until the new code is complete."""
     if changed := reach.changed_since(function.py_func, _builds[function].frozen):
         return f"{', '.join(sorted(changed))} changed after it was compiled, so its results might too"
-    old, can_compile = list(function.overloads.values()), function._can_compile
-    _retired.extend(old)
-    build = _builds.pop(function)
-    function._reset_overloads()
-    function._can_compile = True
+    old = list(function.overloads.values())
     try:
-        for result in old:
-            function.compile(result.signature.args if can_compile else result.signature)
+        new = [
+            function._compiler.compile(
+                result.signature.args, None if function._can_compile else result.signature.return_type
+            )
+            for result in old
+        ]
     except Exception as error:
-        function._reset_overloads()
-        for result in old:
-            function.add_overload(result)
-        _builds[function] = build
         return f"that fails with {type(error).__name__}"
-    finally:
-        function._can_compile = can_compile
+    _retired.extend(old)
+    function._reset_overloads()
+    for result in new:
+        function.add_overload(result)
+    if not usercode.is_users(function.py_func.__code__):
+        _note_symbols(function)
     return ""
 
 

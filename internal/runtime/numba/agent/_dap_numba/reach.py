@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import weakref
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -26,10 +26,18 @@ def note_call(caller: FunctionType, callee: FunctionType) -> None:
 
 def functions_from(start: FunctionType) -> set[FunctionType]:
     """Give a function, and those that it may call at any depth."""
+    return _closure(start, lambda function: {*_named_functions(function), *_callees.get(function, ())})
+
+
+def compiled_within(start: FunctionType) -> set[FunctionType]:
+    """Give only those that were asked for as it was compiled, which is quick."""
+    return _closure(start, lambda function: set(_callees.get(function, ())))
+
+
+def _closure(start: FunctionType, following: Callable[[FunctionType], set[FunctionType]]) -> set[FunctionType]:
     found, waiting = {start}, [start]
     while waiting:
-        function = waiting.pop()
-        new = {*_named_functions(function), *_callees.get(function, ())} - found
+        new = following(waiting.pop()) - found
         found |= new
         waiting += new
     return found
