@@ -63,13 +63,11 @@ func (t *Table) Set(source string, breakpoints []*debugger.Breakpoint) {
 	t.byAddress = nil
 }
 
-// AnnounceFiles tells the runtimes which files and functions have breakpoints.
+// AnnounceFiles tells the runtimes which files have breakpoints.
 func (t *Table) AnnounceFiles() {
-	var files, functions []string
+	var files []string
 	for _, b := range t.bindings {
-		if b.Source == "" {
-			functions = append(functions, b.Function)
-		} else {
+		if b.Source != "" {
 			b.realPath = t.plan.Paths.Learn(b.Source)
 			files = append(files, b.realPath)
 		}
@@ -77,11 +75,7 @@ func (t *Table) AnnounceFiles() {
 	slices.Sort(files)
 	files = slices.Compact(files)
 	for _, runtime := range t.target.Runtimes {
-		err := runtime.Expect(slices.Clone(files))
-		if librarian, ok := runtime.(target.Librarian); ok && err == nil {
-			err = librarian.ExpectFunctions(functions)
-		}
-		if err != nil {
+		if err := runtime.Expect(slices.Clone(files)); err != nil {
 			t.listener.Notice(fmt.Sprintf("Breakpoints in libraries may not bind: %v", err))
 		}
 	}

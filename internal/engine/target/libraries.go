@@ -4,8 +4,6 @@ import "github.com/dap-numba/dap-numba/internal/symbols"
 
 // Librarian is a Runtime that compiles libraries' code too, but for debugging only where it is looked at.
 type Librarian interface {
-	// ExpectFunctions is Expect for the breakpoints on functions.
-	ExpectFunctions(names []string) error
 	// ExplainFunction says why no function of some name has code to stop in, or gives "".
 	ExplainFunction(name string) string
 	// LibraryFunction gives the name to show for a symbol of generated code, if it is a library's function.

@@ -30,8 +30,8 @@ type agent struct {
 	settings settings
 	read     int64 // how much of the events file has been taken
 	started  bool
-	// functions have breakpoints. wanted is those, and the libraries' files that have.
-	functions, wanted []string
+	// wanted has the functions with breakpoints, and the libraries' files with any.
+	wanted []string
 	// inviteDebugpy is nil if debugpy is not to be started.
 	inviteDebugpy func() error
 }

@@ -14,26 +14,15 @@ import (
 
 var _ engine.Librarian = (*Runtime)(nil)
 
-// ExpectFunctions implements engine.Librarian. The names have a file of their own, which an older agent ignores.
-func (r *Runtime) ExpectFunctions(names []string) error {
+// lookInLibraries signals the agent if there is a new breakpoint that may be in one. Its settings name that already.
+func (r *Runtime) lookInLibraries(interest engine.Interest) {
 	a := r.agent
-	if a == nil || a.pid == 0 {
-		return nil
-	}
-	if !slices.Equal(names, a.functions) {
-		a.functions = names
-		if err := a.write(a.own("functions"), []byte(strings.Join(names, "\n"))); err != nil {
-			return err
-		}
-	}
-	wanted := slices.Concat(names, slices.DeleteFunc(slices.Clone(a.settings.BreakpointFiles), isOwnFile))
+	wanted := slices.Concat(interest.Functions, slices.DeleteFunc(slices.Clone(a.settings.BreakpointFiles), isOwnFile))
 	isNew := slices.ContainsFunc(wanted, func(one string) bool { return !slices.Contains(a.wanted, one) })
 	a.wanted = wanted
-	r.hearAgent()
 	if isNew && r.hooked {
 		_ = syscall.Tgkill(a.pid, a.pid, syscall.SIGURG) // it fails if the program has ended
 	}
-	return nil
 }
 
 // isOwnFile recognises one that is built for debugging in any case, as usercode.py does.

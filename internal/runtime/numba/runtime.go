@@ -111,6 +111,7 @@ func (r *Runtime) Look(interest engine.Interest) {
 	if err := r.agent.look(interest); err != nil {
 		r.notices = append(r.notices, fmt.Sprintf("A prange loop with a breakpoint may stay parallel: %v", err))
 	}
+	r.lookInLibraries(interest)
 }
 
 // Load implements engine.Runtime.

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from types import CodeType
 from typing import NamedTuple
 
 import numba
 
-from . import channel, folder, generated
+from . import channel, generated
 
 _STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__)) + os.sep
 _NUMBA = os.path.realpath(os.path.dirname(numba.__file__)) + os.sep
@@ -48,10 +47,8 @@ class Looks(NamedTuple):
 
 
 def looks() -> Looks:
-    functions = ""
-    with contextlib.suppress(OSError), open(folder.own("functions"), encoding="utf-8") as file:
-        functions = file.read()
-    return Looks(tuple(channel.settings().breakpoint_files), tuple(functions.split()))
+    settings = channel.settings()
+    return Looks(tuple(settings.breakpoint_files), tuple((settings.watched or {}).get("functions", ())))
 
 
 def is_users(code: object, looked_at: Looks | None = None) -> bool:
