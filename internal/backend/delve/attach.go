@@ -24,7 +24,7 @@ func Attach(pid int) (backend.Process, error) {
 	for range attempts {
 		restore := silenceDelve()
 		var group *proc.TargetGroup
-		err := withoutIndexing(func() (err error) {
+		err := hurried(pid, func() (err error) {
 			group, err = native.Attach(pid, nil, nil)
 			return err
 		})
