@@ -6,7 +6,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/engine/traps"
 )
 
-// Halter is Code that can ask for a stop itself, as with Python's breakpoint().
+// Halter is Code that can ask for a stop itself, with a call that its language has for that.
 type Halter interface {
 	// Halts gives the addresses at which it does.
 	Halts() []uint64

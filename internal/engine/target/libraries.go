@@ -13,7 +13,7 @@ type Librarian interface {
 // nameOf is for a frame that no runtime has described.
 func (t *Target) nameOf(machine *symbols.Frame) (name string, isLibrarys bool) {
 	name = symbolName(machine)
-	if machine.Module == nil || machine.Module.Path != "" {
+	if machine.Module == nil || machine.Module.Path != "" || t.isWithheld(machine) {
 		return name, false
 	}
 	for _, librarian := range RuntimesThatAre[Librarian](t.Runtimes) {
@@ -22,4 +22,10 @@ func (t *Target) nameOf(machine *symbols.Frame) (name string, isLibrarys bool) {
 		}
 	}
 	return name, false
+}
+
+// isWithheld recognises a frame that its runtime knows, and yet leaves out, such as one that has handed its call over.
+func (t *Target) isWithheld(machine *symbols.Frame) bool {
+	debug := machine.Module.Debug()
+	return t.Modules.Code(machine.Module) != nil && debug != nil && debug.FunctionAt(machine.Position()) != nil
 }
