@@ -14,6 +14,9 @@ func (x *examiner) notePass(breakpoint *debugger.Breakpoint) {
 	if breakpoint.Condition == "" || breakpoint.HitCondition != "" || breakpoint.LogMessage != "" {
 		return
 	}
+	if x.stepper.Reason() != "" { // a step needs the trap, whatever the condition
+		return
+	}
 	x.vainTraps[breakpoint]++
 	if x.vainTraps[breakpoint] == slowPasses {
 		x.host.Notice(fmt.Sprintf("The condition %q is slow: it cannot be decided in compiled code, so each pass halts the program. "+
