@@ -15,12 +15,12 @@ func (s *system) suspension(t *testing.T) {
 		d.next()
 		must(t, d.ClearTrap(d.symbols["hit"]))
 		must(t, d.Signal(signal))
-		d.expectSuspended(0)
+		d.expectSuspended(signal.String()+" at a trap", 0)
 	}
 	for _, signal := range []string{"19", "20"} {
 		d := s.start(t, "threads", "suspend", signal)
 		d.trap("done")
-		d.expectSuspended(1)
+		d.expectSuspended("signal "+signal+" from itself", 1)
 	}
 
 	d := s.start(t, "basic", "raise", "19")
@@ -29,15 +29,15 @@ func (s *system) suspension(t *testing.T) {
 }
 
 // expectSuspended checks that no thread runs until SIGCONT, whatever pauses come first, and that some hits then follow.
-func (d *debuggee) expectSuspended(hits int) {
+func (d *debuggee) expectSuspended(cause string, hits int) {
 	pause := func() {
 		time.AfterFunc(200*time.Millisecond, d.Interrupt)
-		expect(d.t, "hits while suspended", len(d.next().Hits), 0)
+		expect(d.t, "hits after "+cause, len(d.next().Hits), 0)
 	}
 	pause()
 	before := d.calls()
 	pause()
-	expect(d.t, "calls while suspended", d.calls(), before)
+	expect(d.t, "calls after "+cause, d.calls(), before)
 
 	d.tellToQuit()
 	time.AfterFunc(10*time.Millisecond, func() { _ = d.Signal(syscall.SIGCONT) })

@@ -3,6 +3,7 @@ package delve
 import (
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -85,28 +86,26 @@ func heldSignal(thread int) (info signalInfo, err error) {
 func (s *suspension) threadAboutToStop() int {
 	for _, thread := range s.target.ThreadList() {
 		info, err := heldSignal(thread.ThreadID())
-		switch {
-		case errors.Is(err, unix.EINVAL): // a SIGSTOP of Delve's has come late, and the threads are resumed from it
-			return 0
-		case err != nil, info.comesOfTracing():
-		case s.wouldStop(bitOf(syscall.Signal(info.Signal))):
+		if err == nil && !info.comesOfTracing() && s.wouldStop(bitOf(syscall.Signal(info.Signal))) {
 			return thread.ThreadID()
 		}
 	}
 	return 0
 }
 
-// wouldStop reports whether a set holds a stop signal that the program does not handle, ignore or block.
+// wouldStop reports whether a set holds a stop signal that the program neither handles nor ignores.
 func (s *suspension) wouldStop(signals uint64) bool {
 	signals &= bitOf(unix.SIGSTOP) | bitOf(unix.SIGTSTP) | bitOf(unix.SIGTTIN) | bitOf(unix.SIGTTOU)
-	return signals != 0 && signals&^(signalSet(s.pid, "SigCgt")|signalSet(s.pid, "SigIgn")|signalSet(s.pid, "SigBlk")) != 0
+	return signals != 0 && signals&^(signalSet(s.pid, "SigCgt")|signalSet(s.pid, "SigIgn")) != 0
 }
 
 func bitOf(signal syscall.Signal) uint64 { return 1 << uint(signal-1) }
 
 // signalSet reads one of those in the main thread's status.
-func signalSet(pid int, name string) uint64 {
-	bits, _ := strconv.ParseUint(procfs.Status(pid, pid, name), 16, 64) // the process may be gone
+func signalSet(pid int, name string) uint64 { return threadSignalSet(pid, pid, name) }
+
+func threadSignalSet(pid, thread int, name string) uint64 {
+	bits, _ := strconv.ParseUint(procfs.Status(pid, thread, name), 16, 64) // the process may be gone
 	return bits
 }
 
@@ -153,7 +152,7 @@ func (s *suspension) wait(thread int) {
 // holdBack is wait for a program that is about to be resumed, and reports whether it is still suspended.
 // A stop signal that came while it stood still is left pending, until SIGCONT discards it.
 func (s *suspension) holdBack() bool {
-	for s.wouldStop(signalSet(s.pid, "ShdPnd")) && s.isInState(s.pid, "t") {
+	for s.isStopPending() && s.isInState(s.pid, "t") {
 		if s.pause.isWanted() {
 			return true
 		}
@@ -161,4 +160,12 @@ func (s *suspension) holdBack() bool {
 	}
 	s.wait(s.pid)
 	return s.active
+}
+
+// isStopPending leaves out a signal that every thread blocks.
+func (s *suspension) isStopPending() bool {
+	pending := signalSet(s.pid, "ShdPnd")
+	return s.wouldStop(pending) && slices.ContainsFunc(procfs.Threads(s.pid), func(thread int) bool {
+		return s.wouldStop(pending &^ threadSignalSet(s.pid, thread, "SigBlk"))
+	})
 }
