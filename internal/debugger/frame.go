@@ -44,7 +44,9 @@ const (
 	ForConsole   Purpose = "repl" // which may assign
 	ForClipboard Purpose = "clipboard"
 	ForWatch     Purpose = "watch"
-	ForHover     Purpose = "hover"
+	ForHover     Purpose = "hover" // which never runs the program's code
+	// ForReport is our own, for `run -p`. It takes what the console takes, and gives a row as a watch does.
+	ForReport Purpose = "dap-numba/report"
 )
 
 // Container is a scope, or a row with children.

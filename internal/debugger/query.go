@@ -8,13 +8,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dap-numba/dap-numba/internal/panics"
 	"github.com/dap-numba/dap-numba/types"
 )
 
 // ErrCancelled has the text that the protocol prescribes.
 var ErrCancelled = errors.New("cancelled")
 
-// Query is one request's work on a stop. Its two ways to wait both release the session's lock. If either
+// Query is one request's work on a stop. Its ways to wait all release the session's lock. If one
 // succeeds, the stop is still open.
 type Query struct {
 	Stop *Stop
@@ -80,6 +81,28 @@ func (q *Query) report(title string, fraction *atomic.Uint64, finished <-chan er
 			q.Progress.Update(math.Float64frombits(fraction.Load()))
 		}
 	}
+}
+
+// Await is a Wait that shows the user, if it lasts, that there is something to cancel.
+func (q *Query) Await(title string, wait func(context.Context) error) error {
+	return q.Wait(func(ctx context.Context) error {
+		if q.Progress == nil {
+			return wait(ctx)
+		}
+		begun := make(chan struct{})
+		timer := time.AfterFunc(progressPeriod, func() {
+			defer panics.Log()
+			defer close(begun)
+			q.Progress.Begin(title)
+		})
+		defer func() {
+			if !timer.Stop() {
+				<-begun
+				q.Progress.End()
+			}
+		}()
+		return wait(ctx)
+	})
 }
 
 // Wait is for an answer from elsewhere. The function must return once its context ends.

@@ -17,6 +17,10 @@ type Stop struct {
 	cancel context.CancelFunc
 	scans  *scans
 
+	console *Console
+	// endings release what lasts as long as the stop.
+	endings []func()
+
 	debugger   Debugger
 	stacks     map[int][]Frame // by thread
 	frames     *Handles[frameKey, Frame]
@@ -38,10 +42,13 @@ type Key struct {
 type Stops struct {
 	lock               sync.Locker
 	frames, containers Counter
+	console            *Console
 }
 
-// NewStops takes the session's lock.
-func NewStops(lock sync.Locker) *Stops { return &Stops{lock: lock} }
+// NewStops takes the session's lock, and where output goes.
+func NewStops(lock sync.Locker, output func(category, text string)) *Stops {
+	return &Stops{lock: lock, console: &Console{output: output, said: map[string]bool{}}}
+}
 
 // Open begins a stop, whose queries end with ctx. The debugger may be nil if no stack will be asked for.
 func (s *Stops) Open(ctx context.Context, debugger Debugger, event Event) *Stop {
@@ -52,6 +59,7 @@ func (s *Stops) Open(ctx context.Context, debugger Debugger, event Event) *Stop 
 		ctx:        ctx,
 		cancel:     cancel,
 		scans:      newScans(ctx),
+		console:    s.console,
 		debugger:   debugger,
 		stacks:     map[int][]Frame{},
 		frames:     NewHandles[frameKey, Frame](&s.frames),
@@ -63,7 +71,18 @@ func (s *Stops) Open(ctx context.Context, debugger Debugger, event Event) *Stop 
 func (s *Stop) Close() {
 	s.cancel()
 	s.scans.end()
+	endings := s.endings
+	s.endings = nil
+	for _, end := range endings {
+		end()
+	}
 }
+
+// OnClose has a function called as the stop closes, with the lock held.
+func (s *Stop) OnClose(end func()) { s.endings = append(s.endings, end) }
+
+// Console is where an expression's output goes.
+func (s *Stop) Console() *Console { return s.console }
 
 // CancelScans is for when what they read may change, although the stop goes on.
 func (s *Stop) CancelScans() {

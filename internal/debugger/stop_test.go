@@ -31,7 +31,7 @@ type scanner struct {
 func withScanner(t *testing.T, test func(*testing.T, *scanner)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &scanner{lock: make(channelLock, 1), results: make(chan error, 16)}
-		s.stop = debugger.NewStops(s.lock).Open(t.Context(), nil, debugger.Event{})
+		s.stop = debugger.NewStops(s.lock, nil).Open(t.Context(), nil, debugger.Event{})
 		test(t, s)
 	})
 }
@@ -133,7 +133,7 @@ func TestAnAnswerThatComesAfterTheStopIsDropped(t *testing.T) {
 }
 
 func TestAHandleLastsForItsStopAndIsNeverUsedAgain(t *testing.T) {
-	stops := debugger.NewStops(&sync.Mutex{})
+	stops := debugger.NewStops(&sync.Mutex{}, nil)
 	row := inspect.Group("row", nil)
 	first := stops.Open(t.Context(), fake.New(), debugger.Event{})
 	reference := first.Reference(debugger.Key{Name: "a"}, row)

@@ -95,7 +95,7 @@ func (e *Engine) Stack(_ *debugger.Query, thread int) ([]debugger.Frame, error) 
 	}
 	shown := make([]debugger.Frame, len(frames))
 	for i, frame := range frames {
-		shown[i] = frame.Shown()
+		shown[i] = e.target.Shown(thread, frame)
 	}
 	return shown, nil
 }

@@ -63,7 +63,7 @@ func (x *examiner) examineBreakpoints(ctx context.Context, hit backend.Hit) (deb
 	}
 	stop := debugger.Event{Thread: hit.Thread, Reason: debugger.ReasonFunction}
 	for _, breakpoint := range found {
-		switch x.host.Hit(ctx, breakpoint, top.Evaluator()) {
+		switch x.host.Hit(ctx, breakpoint, x.target.Environment(hit.Thread, top)) {
 		case debugger.Interrupted:
 			return interruptedStop(hit.Thread, breakpoint)
 		case debugger.Break:
@@ -100,7 +100,7 @@ func (x *examiner) examineAccess(ctx context.Context, hit backend.Hit, together 
 func (x *examiner) innermostEvaluator(thread int) debugger.Evaluator {
 	for frame := range x.target.Frames(thread) {
 		if frame.Scopes != nil {
-			return frame.Evaluator()
+			return x.target.Environment(thread, frame)
 		}
 	}
 	return nil

@@ -26,6 +26,8 @@ type (
 	Interpreter = target.Interpreter
 	// Successor is an Interpreter whose own debugger can go on with a step.
 	Successor = target.Successor
+	// Extender is a Runtime that can do more in a frame than read its variables.
+	Extender = target.Extender
 
 	// Code is a module as its runtime understands it.
 	Code = target.Code
@@ -55,6 +57,10 @@ type (
 	Recording = target.Recording
 	// InterpretedCall is a call that can be shown, but not stepped.
 	InterpretedCall = target.InterpretedCall
+	// Call is a Frame of a stopped thread.
+	Call = target.Call
+	// Extension is what an Extender makes of a Call.
+	Extension = target.Extension
 	// Guard is a compiled condition.
 	Guard = target.Guard
 	// Exception is one that is leaving a call, or is being caught.

@@ -23,6 +23,8 @@ type Result struct {
 	Value types.Value
 	// Path is the expression in a form that a member access or an index can follow.
 	Path string
+	// Caveat, if set, is shown beside the value, which the program's own code would not have got.
+	Caveat string
 	// ConvertFor, if set, gives the value as the language would assign it to another.
 	ConvertFor func(target types.Value) (types.Value, error)
 	// Members lists what can follow the value after an operator such as ".". For the empty expression,

@@ -54,7 +54,7 @@ func New(client Client, lock sync.Locker, options Options) *Session {
 		client:      client,
 		options:     options,
 		workers:     newWorkers(lock, client),
-		stops:       debugger.NewStops(lock),
+		stops:       debugger.NewStops(lock, client.Output),
 		breakpoints: newBreakpoints(client),
 	}}
 }

@@ -18,7 +18,7 @@ func (t structureType) At(mem types.Memory, addr uint64) types.Value {
 	whole := placed{t.Label, t.members, mem, addr}
 	switch t.kind {
 	case "record":
-		return record{whole}
+		return record{whole, t.Bytes}
 	case "optional":
 		return optionalAt(whole)
 	case "reflected list":
@@ -80,7 +80,10 @@ func optionalAt(whole placed) types.Value {
 }
 
 // record is an element of a structured array, written as NumPy writes one.
-type record struct{ placed }
+type record struct {
+	placed
+	size uint64
+}
 
 func (v record) Format(line *types.Line) {
 	formatTuple(line, int64(len(v.members)), func(i int64) { types.FormatMember(line, v.member(i)) })

@@ -53,6 +53,7 @@ type additions struct {
 	patches           map[uint64]patch
 	watches           []*watch
 	resender, scratch uint64
+	forkArea          uint64
 	handlers          map[syscall.Signal]uint64
 	// signalStacks holds the address of the one that we gave to each thread.
 	signalStacks map[int]uint64

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
@@ -97,7 +98,7 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 	}
 	for _, expression := range s.Expressions {
 		variable := Variable{Name: expression}
-		if row, failure := s.client.Evaluate(dap.EvaluateArguments{Expression: expression, FrameId: frames[0].Id, Context: "watch"}); failure != nil {
+		if row, failure := s.client.Evaluate(dap.EvaluateArguments{Expression: expression, FrameId: frames[0].Id, Context: string(debugger.ForReport)}); failure != nil {
 			variable.Error = failure.Error()
 		} else if variable, err = s.open(row, s.Depth); err != nil {
 			return stop, err

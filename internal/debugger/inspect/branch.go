@@ -25,6 +25,14 @@ func Group(name string, members func() []types.Field) debugger.Container {
 	return newBranch(nil, func() types.Node { return types.Root(name, "", types.Group{Members: members()}) })
 }
 
+// Row shows a value that belongs to no frame, so that nothing under it can be set.
+func Row(q *debugger.Query, node types.Node) debugger.Variable { return rowOf(q, nil, node) }
+
+// Holding is the container of such a value.
+func Holding(node types.Node) debugger.Container {
+	return newBranch(nil, func() types.Node { return node })
+}
+
 func (b branch) Node(*debugger.Query) (types.Node, error) { return b.node(), nil }
 
 func (b branch) Variables(q *debugger.Query, page types.Page) ([]debugger.Variable, error) {
@@ -63,7 +71,7 @@ var errNoVariable = errors.New("it is no variable of the program's")
 
 func (b branch) Child(q *debugger.Query, name string) (types.Node, error) {
 	parent := b.node()
-	if b.frame == nil || isDeferred(parent) {
+	if isDeferred(parent) {
 		return types.Node{}, errNoVariable
 	}
 	child, ok := parent.Child(q.Tree, name)
@@ -75,8 +83,8 @@ func (b branch) Child(q *debugger.Query, name string) (types.Node, error) {
 
 func (b branch) Set(q *debugger.Query, name, value string) (debugger.Variable, error) {
 	child, err := b.Child(q, name)
-	if errors.Is(err, errNoVariable) {
-		err = fmt.Errorf("cannot set %.80s: %w", name, err)
+	if b.frame == nil || errors.Is(err, errNoVariable) {
+		err = fmt.Errorf("cannot set %.80s: %w", name, errNoVariable)
 	}
 	if err != nil {
 		return debugger.Variable{}, err

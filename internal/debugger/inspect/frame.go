@@ -71,6 +71,12 @@ func (f *Frame) node(q *debugger.Query, expression string) (types.Node, error) {
 // widths gives the purposes with room for more than a row.
 var widths = map[debugger.Purpose]int{debugger.ForConsole: 2000, debugger.ForClipboard: 100_000}
 
+// Width is how much of a result's text is shown, or 0 for a row's worth.
+func Width(purpose debugger.Purpose) int { return widths[purpose] }
+
+// Variables gives all that an expression can name.
+func (f *Frame) Variables() []types.Field { return Visible(f.read()) }
+
 // Evaluate implements debugger.Environment.
 func (f *Frame) Evaluate(q *debugger.Query, expression string, purpose debugger.Purpose) (debugger.Variable, error) {
 	q.Style.Width = widths[purpose]
@@ -80,11 +86,15 @@ func (f *Frame) Evaluate(q *debugger.Query, expression string, purpose debugger.
 			return f.Assign(q, target, value)
 		}
 	}
-	node, err := f.node(q, expression)
+	result, err := f.result(q, expression)
 	if err != nil {
 		return debugger.Variable{}, err
 	}
-	return rowOf(q, f, node), nil
+	row := rowOf(q, f, types.Root(expression, result.Path, result.Value))
+	if result.Caveat != "" && purpose != debugger.ForClipboard {
+		row.Value += "  (" + result.Caveat + ")"
+	}
+	return row, nil
 }
 
 // Assign implements debugger.Environment.
@@ -102,9 +112,23 @@ func (f *Frame) store(q *debugger.Query, target types.Node, value string) (debug
 	if err == nil && given.ConvertFor != nil {
 		given.Value, err = given.ConvertFor(target.Value)
 	}
-	if err == nil {
-		target.Value, err = types.Assign(target.Value, given.Value)
+	if err != nil {
+		return debugger.Variable{}, fmt.Errorf("cannot set %s: %w", target.Name, err)
 	}
+	return f.write(q, target, given.Value)
+}
+
+// AssignValue is Assign for a value that has been worked out elsewhere.
+func (f *Frame) AssignValue(q *debugger.Query, target string, value types.Value) (debugger.Variable, error) {
+	node, err := f.node(q, target)
+	if err != nil {
+		return debugger.Variable{}, fmt.Errorf("cannot set %s: %w", target, err)
+	}
+	return f.write(q, node, value)
+}
+
+func (f *Frame) write(q *debugger.Query, target types.Node, value types.Value) (_ debugger.Variable, err error) {
+	target.Value, err = types.Assign(target.Value, value)
 	if err != nil {
 		return debugger.Variable{}, fmt.Errorf("cannot set %s: %w", target.Name, err)
 	}
@@ -136,6 +160,9 @@ func (f *Frame) Holds(q *debugger.Query, condition string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if result.Caveat != "" {
+		q.Stop.Console().SayOnce(fmt.Sprintf("The condition %q follows NumPy's rules, and compiled code can give another answer.", condition))
+	}
 	return expr.Truth(result.Value)
 }
 
@@ -145,5 +172,9 @@ func (f *Frame) Text(q *debugger.Query, expression string, width int) (string, e
 	if err != nil {
 		return "", err
 	}
-	return types.Printable(expr.Text(result.Value, width)), nil
+	text := types.Printable(expr.Text(result.Value, width))
+	if result.Caveat != "" {
+		text += " (" + result.Caveat + ")"
+	}
+	return text, nil
 }

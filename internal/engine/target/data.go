@@ -18,7 +18,8 @@ func (t *Target) Locate(name string, value types.Value) (*debugger.Datum, error)
 		return nil, errors.New("only a single element or field can be watched")
 	}
 	typ, place := stored.Location()
-	if place.Memory == nil || t.Process.ReadMemory(make([]byte, 1), place.Addr) != nil {
+	_, isPrograms := place.Memory.(types.Writer)
+	if !isPrograms || t.Process.ReadMemory(make([]byte, 1), place.Addr) != nil {
 		return nil, errors.New("it is computed, not stored")
 	}
 	if slices.ContainsFunc(t.Process.Threads(), func(thread int) bool { return t.isLocalTo(thread, place.Addr) }) {

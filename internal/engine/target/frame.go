@@ -38,6 +38,9 @@ type Frame struct {
 	// Library marks a frame that belongs in a traceback, but is not the user's.
 	Library bool
 
+	// Origin is what the runtime has noted of the call, for when it is an Extender.
+	Origin any
+
 	// These are nil except at the addresses that Raiser and Returner give. The value that Result
 	// reads outlasts the call.
 	Exception func() debugger.Exception
@@ -53,20 +56,3 @@ type Frame struct {
 
 // Variables gives all that an expression in the frame can name.
 func (f Frame) Variables() []types.Field { return inspect.Visible(f.Scopes()) }
-
-// Evaluator is nil for a frame with no variables.
-func (f Frame) Evaluator() debugger.Evaluator {
-	if f.Scopes == nil {
-		return nil
-	}
-	return inspect.NewFrame(f.Scopes, f.Language)
-}
-
-// Shown gives the frame as the user sees it.
-func (f Frame) Shown() debugger.Frame {
-	shown := debugger.Frame{Name: f.Name, File: f.File, Line: f.Line, Library: f.Library, PC: f.PC}
-	if f.Scopes != nil {
-		shown.Environment = inspect.NewFrame(f.Scopes, f.Language)
-	}
-	return shown
-}

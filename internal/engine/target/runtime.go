@@ -157,6 +157,10 @@ type InterpretedCall struct {
 	Frame
 	// StackAddr lies in the machine frame that interprets the call.
 	StackAddr uint64
+	// Loop, if set, stands in for StackAddr. It names the function that interprets one call in each of its
+	// machine frames, of which Level counts those further in.
+	Loop  string
+	Level int
 }
 
 // Site is a place to stop.

@@ -37,7 +37,7 @@ func (t *Target) Memory() types.Memory { return t.memory }
 
 // NoteStop follows each return of the process's Continue.
 func (t *Target) NoteStop(stop backend.Stop) {
-	t.memory = types.NewCache(t.Process)
+	t.memory = t.newMemory()
 	clear(t.accessed)
 	for _, hit := range stop.Hits {
 		if hit.Access {
@@ -51,7 +51,7 @@ func (t *Target) StepInstruction(thread int) error {
 	if err := t.Process.Step(thread); err != nil {
 		return err
 	}
-	t.memory = types.NewCache(t.Process)
+	t.memory = t.newMemory()
 	delete(t.accessed, thread)
 	return nil
 }

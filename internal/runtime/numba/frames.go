@@ -86,6 +86,7 @@ func (a *activation) frames(at *site, identity uint64) (frames []engine.Frame) {
 		frames = append(frames, engine.Frame{
 			Name: plainName(call.Name), File: call.File, Line: call.line, LineEvents: true, Call: identity,
 			Language: python.Evaluate, Scopes: func() []engine.Scope { return a.scopes(calls[i:]) },
+			Origin: compiledOrigin{a, calls[i:]},
 		})
 	}
 	return frames

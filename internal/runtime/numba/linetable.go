@@ -39,3 +39,23 @@ func signedVarint(data []byte) int {
 	}
 	return value >> 1
 }
+
+// lineInPairs does the same for Python 3.9's co_lnotab and 3.10's co_linetable, by the offset in bytes. Each
+// pair is a step in the code, then one in the line. See Objects/lnotab_notes.txt of each version.
+func lineInPairs(table []byte, line int, offset int64, minor int) int {
+	const noLine = -128
+	for ; len(table) >= 2; table = table[2:] {
+		offset -= int64(table[0])
+		step := int(int8(table[1]))
+		if minor == 9 && offset < 0 { // there, the line changes after the step in the code
+			break
+		}
+		if minor == 9 || step != noLine {
+			line += step
+		}
+		if offset < 0 {
+			break
+		}
+	}
+	return line
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/runtime/native"
+	"github.com/dap-numba/dap-numba/internal/runtime/numba/forked"
 	"github.com/dap-numba/dap-numba/internal/symbols"
 )
 
@@ -46,6 +47,9 @@ type Runtime struct {
 	// presumedCompiled names the replaced functions for whose breakpoints debugpy was not started.
 	presumedCompiled map[string]bool
 	outlines         map[[sha256.Size]byte]outline // by the text
+
+	interpreter interpreter
+	copies      forked.Copies
 
 	// A function is linked again into each of its callers' objects, with the same description.
 	records map[string]*record
@@ -116,6 +120,7 @@ func (r *Runtime) Look(interest engine.Interest) {
 
 // Load implements engine.Runtime.
 func (r *Runtime) Load(module *symbols.Module) engine.Code {
+	r.interpreter.note(module)
 	if strings.HasPrefix(filepath.Base(module.Path), "libllvmlite") && r.plan.ProcessID != 0 && r.agent == nil && r.foreignAgent == "" {
 		r.notices = append(r.notices, stockNotice)
 	}

@@ -33,6 +33,7 @@ func (s stock) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
 		if isInstalled(frames[i].File) {
 			frames[i] = engine.Frame{Name: frames[i].Name}
 		} else if frames[i].Scopes != nil {
+			frames[i].Origin = stockOrigin{}
 			frames[i].Language, frames[i].Scopes = python.Evaluate, func() []engine.Scope {
 				missing := types.Unavailable{Reason: "Numba's own debug information misplaces them; start the program with dap-numba exec"}
 				return []engine.Scope{{Name: "Locals", Variables: []types.Field{{Name: "(variables)", Value: missing}}}}

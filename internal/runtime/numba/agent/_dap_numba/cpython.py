@@ -1,6 +1,7 @@
 """Finds where this CPython keeps its threads and frames, so the adapter can show interpreted callers.
 
-The offsets change between releases, so each is found by looking for a value that is known.
+The offsets change between releases, so each is found by looking for a value that is known. The adapter
+also runs this file by itself, for a program that has not imported Numba.
 """
 
 from __future__ import annotations
@@ -12,22 +13,25 @@ import struct
 import sys
 import threading
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
 
 _SEARCHED_WORDS = 48
-_FRAME_DATA = 24  # in a frame object: the object header, f_back, then this
+_FRAME_DATA = object.__basicsize__ + 8  # in a frame object: the object header, f_back, then this
+_LONGER_HEADER = object.__basicsize__ - 16
+_OLD_INSTRUCTION = {9: 104, 10: 96}  # f_lasti, which is too small a number to search for
+_SEARCHED_RUNTIME = 1 << 19
 
 
 @functools.cache
 def layout() -> dict[str, int] | None:
     """Give the offsets, or None on a Python that is laid out in some other way."""
-    if sys.version_info < (3, 11) or sys.implementation.name != "cpython":
+    if sys.implementation.name != "cpython":
         return None
     try:
         # Reading through this file turns a bad pointer into an error.
         with open("/proc/self/mem", "rb", 0) as memory:
             return _Search(memory.fileno()).outer()
-    except (OSError, LookupError, AttributeError):
+    except (OSError, LookupError, AttributeError, ValueError):
         return None
 
 
@@ -49,35 +53,89 @@ class _Search:
         raise LookupError
 
     def outer(self) -> dict[str, int]:
-        return self._inner(sys._getframe())
-
-    def _inner(self, caller: FrameType) -> dict[str, int]:
-        code, frame = caller.f_code, self._word(id(caller) + _FRAME_DATA)
-        own_frame = self._word(id(sys._getframe()) + _FRAME_DATA)
-        bytecode = type(code).__basicsize__
+        thread, interpreter = _call("PyThreadState_Get"), _call("PyInterpreterState_Get")
+        code = sys._getframe().f_code
         line_sample = code.replace(co_firstlineno=0x1234567)
-        thread = _call("PyThreadState_Get")
-        interpreter = _call("PyInterpreterState_Get")
-        previous = self._find(own_frame, frame)
-        position = id(code) + bytecode + caller.f_lasti
+        first_thread = self._find(interpreter, _call("PyInterpreterState_ThreadHead", interpreter), 2048)
+        runtime = ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, "_PyRuntime"))
+        find_frames = self._frames if sys.version_info >= (3, 11) else self._frame_objects
         return {
-            "threads": interpreter + self._find(interpreter, _call("PyInterpreterState_ThreadHead", interpreter), 2048),
-            "threadID": self._find(thread, threading.get_native_id()),
-            **self._find_current_frame(thread, own_frame, previous),
-            "previous": previous,
-            "code": self._find(frame, id(code)),
-            "instruction": self._find(frame, lambda word: word == position),
-            "bytecode": bytecode,
+            "threads": interpreter + first_thread,
+            "firstThread": first_thread,
+            "mainInterpreter": self._find(runtime, interpreter, 512),
+            "gil": self._find_gil(runtime, thread),
+            **find_frames(thread, sys._getframe()),
+            **(self._without_gil(thread, code) if _LONGER_HEADER else {}),
             "file": self._find(id(code), id(code.co_filename)),
-            "name": self._find(id(code), id(code.co_qualname)),
-            "lineTable": self._find(id(code), id(code.co_linetable)),
-            "firstLine": ctypes.string_at(id(line_sample), bytecode).index(struct.pack("i", 0x1234567)),
+            "name": self._find(id(code), id(getattr(code, "co_qualname", code.co_name))),
+            "lineTable": self._find(id(code), id(getattr(code, "co_linetable", None) or code.co_lnotab)),
+            "firstLine": ctypes.string_at(id(line_sample), type(code).__basicsize__).index(struct.pack("i", 0x1234567)),
             "asciiData": "".__sizeof__() - 1,
             "compactData": (chr(233) * 2).__sizeof__() - 3,
         }
 
+    def _frames(self, thread: int, caller: FrameType) -> dict[str, int]:
+        code, frame = caller.f_code, self._word(id(caller) + _FRAME_DATA)
+        own_frame = self._word(id(sys._getframe()) + _FRAME_DATA)
+        bytecode = type(code).__basicsize__
+        previous = self._find(own_frame, frame)
+        starts = self._bytecodes(code) if _LONGER_HEADER else [id(code) + bytecode]
+        return {
+            "threadID": self._find(thread, threading.get_native_id()),
+            **self._find_current_frame(thread, own_frame, previous),
+            "previous": previous,
+            "code": self._find(frame, lambda word: word & ~7 == id(code)),
+            "instruction": self._find(frame, lambda word: word - caller.f_lasti in starts),
+            "bytecode": bytecode,
+        }
+
+    def _frame_objects(self, thread: int, caller: FrameType) -> dict[str, int]:
+        """Before 3.11, a frame is its own object, and a thread is known only by its pthread."""
+        minor, own_frame = sys.version_info[1], id(sys._getframe())
+        previous = self._find(own_frame, id(caller))
+        if self._word(id(caller) + _OLD_INSTRUCTION[minor]) & 0xFFFFFFFF != caller.f_lasti // (minor - 8):
+            raise LookupError
+        pthread = os.pread(self._memory, 1024, threading.get_ident())
+        return {
+            "oldMinor": minor,
+            "threadID": self._find(thread, threading.get_ident()),
+            "pthreadID": 4 * memoryview(pthread).cast("i").tolist().index(threading.get_native_id()),
+            **self._find_current_frame(thread, own_frame, previous),
+            "previous": previous,
+            "code": self._find(id(caller), id(caller.f_code)),
+            "instruction": _OLD_INSTRUCTION[minor],
+        }
+
+    def _find_gil(self, runtime: int, thread: int) -> int:
+        """It begins with the switch interval, its last holder, and its flag."""
+        # Unlike a read of the file, this call keeps the GIL.
+        state = ctypes.string_at(runtime, len(os.pread(self._memory, _SEARCHED_RUNTIME, runtime)))
+        interval = struct.pack("Q", round(sys.getswitchinterval() * 1e6))
+        is_enabled = getattr(sys, "_is_gil_enabled", lambda: True)()
+        if is_enabled:
+            return state.index(interval + struct.pack("Qi", thread, 1)) + 16
+        return state.index(struct.pack("Q", 0) + interval, _call("PyInterpreterState_Get") - runtime) + 24
+
+    def _bytecodes(self, code: CodeType) -> list[int]:
+        """Without the GIL, a code object ends with an array of each thread's own bytecode."""
+        copies = self._word(id(code) + type(code).__basicsize__ - 8)
+        return [self._word(copies + 8 + 8 * i) for i in range(min(self._word(copies), 4096))]
+
+    def _without_gil(self, thread: int, code: CodeType) -> dict[str, int]:
+        if id(code) + type(code).__basicsize__ not in self._bytecodes(code):
+            raise LookupError
+        # A read of the file detaches the thread. The flag comes after the one that says if it holds the GIL.
+        attached = memoryview(ctypes.string_at(thread, 64)).cast("i")
+        detached = memoryview(os.pread(self._memory, 64, thread)).cast("i")
+        return {
+            "longerHeader": _LONGER_HEADER,
+            "stateShift": 6,  # a string's first flag has a whole byte
+            "attached": 4 * max(i for i in range(16) if (attached[i], detached[i]) == (1, 0)),
+            "threadsCode": type(code).__basicsize__ - 8,
+        }
+
     def _find_current_frame(self, thread: int, frame: int, previous: int) -> dict[str, int]:
-        """Up to 3.12, a thread reaches its frames through a chain of structures on its C stack."""
+        """In 3.11 and 3.12, a thread reaches its frames through a chain of structures on its C stack."""
 
         def leads_here(current: int) -> bool:
             callers = [current]
@@ -85,7 +143,7 @@ class _Search:
                 callers.append(self._word(callers[-1] + previous))
             return frame in callers
 
-        if sys.version_info >= (3, 13):
+        if not (3, 11) <= sys.version_info < (3, 13):
             return {"current": self._find(thread, leads_here), "chained": -1}
         chained = 8 if sys.version_info < (3, 12) else 0
         return {"current": self._find(thread, lambda link: leads_here(self._word(link + chained))), "chained": chained}
