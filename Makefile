@@ -47,9 +47,11 @@ test-vscode: dist
 test-intel:
 	$(STACKS) && vendors=$$(scripts/setup intel) && OCL_ICD_VENDORS=$$vendors go test -count=1 -run TestIntel ./e2e -intel
 
-# The kernel scenarios on PoCL 3.1, 5.0, 6.0 and 7.1. ONLY picks some, as in ONLY=5.0/barriers.
+# The kernel scenarios on PoCL 3.1, 5.0, 6.0 and 7.1, and the main ones on Python 3.9 to 3.14t.
+# ONLY picks some, as in ONLY=5.0/barriers or ONLY=python-3.9/stepping.
 matrix:
-	$(STACKS) && scripts/setup matrix && go test -count=1 -timeout 1h -run 'TestMatrix/$(ONLY)' ./e2e -matrix
+	$(STACKS) && scripts/setup matrix && scripts/setup pythons && \
+		go test -count=1 -timeout 1h -run 'Test(Matrix|Pythons)/$(ONLY)' ./e2e -matrix
 
 # Real programs on those versions, against their plain runs. ONLY picks some, as in ONLY=6.0/sgemm.
 kernel-libraries:

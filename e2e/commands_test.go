@@ -32,6 +32,8 @@ type scenario struct {
 	requested map[string]int
 	parents   []*editor
 	job       *job
+	// unanswered is the request that the console is still running.
+	unanswered int
 }
 
 type scenarioCommand func(s *scenario, args []string) error
@@ -57,6 +59,8 @@ func scenarioCommands() map[string]func(*testscript.TestScript, bool, []string) 
 		"job-signal": (*scenario).signalJob, "job-exits": (*scenario).jobExits,
 		"watch": (*scenario).watch, "address": (*scenario).addressOf, "disassembly": (*scenario).disassembly, "instruction": (*scenario).stepInstruction,
 		"events": (*scenario).events, "step-into": (*scenario).stepInto,
+		"hover": (*scenario).hover, "answers": (*scenario).answers, "lines": (*scenario).lines, "keep": (*scenario).keep,
+		"begins": (*scenario).begins, "cancel": (*scenario).cancel, "ended": (*scenario).ended, "main-thread": (*scenario).selectMainThread,
 		"open":      (*scenario).open,
 		"each-item": (*scenario).eachItem,
 		"oracle":    func(s *scenario, args []string) error { return s.compareLocals(s.script.MkAbs(args[0])) },
@@ -90,7 +94,7 @@ func unmet(script *testscript.TestScript, _ bool, args []string) {
 func scenarioOf(script *testscript.TestScript, command string) *scenario {
 	s, _ := script.Value(scenarioKey{}).(*scenario)
 	s.script = script
-	if s.editor == nil && !strings.HasPrefix(command, "job") && !slices.Contains([]string{"adapter", "connect", "gone", "send"}, command) {
+	if s.editor == nil && !strings.HasPrefix(command, "job") && !slices.Contains([]string{"adapter", "connect", "gone", "send", "ended"}, command) {
 		script.Check(s.useAdapter([]string{binary}))
 	}
 	return s
@@ -146,7 +150,7 @@ func (s *scenario) catch(args []string) error {
 	return s.Call("setExceptionBreakpoints", dap.SetExceptionBreakpointsArguments{Filters: args}, nil)
 }
 
-// request sends a command with JSON, in which THREAD, FRAME and REF(path) stand for numbers.
+// request sends a command with JSON, in which THREAD, FRAME, LOCALS and REF(path) stand for numbers.
 func (s *scenario) request(args []string) (err error) {
 	var arguments, body json.RawMessage
 	if len(args) > 1 {
@@ -155,6 +159,10 @@ func (s *scenario) request(args []string) (err error) {
 			err = errors.Join(err, failure)
 			return strconv.Itoa(row.VariablesReference)
 		})
+		if strings.Contains(text, "LOCALS") {
+			locals, failure := s.scope("Locals")
+			text, err = strings.ReplaceAll(text, "LOCALS", strconv.Itoa(locals.VariablesReference)), errors.Join(err, failure)
+		}
 		arguments = []byte(strings.NewReplacer("THREAD", strconv.Itoa(s.stop.ThreadId), "FRAME", strconv.Itoa(s.frame.Id)).Replace(text))
 	}
 	s.script.Check(err)

@@ -110,6 +110,9 @@ func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile
 		RequireExplicitExec: true,
 		Condition: func(condition string) (bool, error) {
 			known := map[string]bool{"new": false, "old": false, "intel": false, "vscode": false, "neovim": false}
+			for _, python := range testenv.Pythons {
+				known[python.Name] = false
+			}
 			known[stack.Name], known[profile.ID] = true, true
 			for _, version := range testenv.Matrix {
 				known["pocl-"+version.PoCL] = version.PoCL == stack.PoCL

@@ -8,7 +8,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 
-var matrix = flag.Bool("matrix", false, "run the kernel scenarios on every version of PoCL")
+var matrix = flag.Bool("matrix", false, "run scenarios on every version of PoCL, and of Python")
 
 func eachPoCL(t *testing.T, test func(*testing.T, testenv.Stack)) {
 	for _, stack := range testenv.Matrix {

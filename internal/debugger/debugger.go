@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // Debugger stops a program in one kind of code. It tells its Host of each stop.
@@ -63,6 +64,8 @@ type Native interface {
 	StepAwaitsEntry() bool
 	// IsSteppingOtherThan reports whether another thread has yet to finish a step in compiled code.
 	IsSteppingOtherThan(thread int) bool
+	// TakeHandedOver gives, once, the result of the call that a thread's step has left for another debugger's code. It may be nil.
+	TakeHandedOver(thread int) *types.Field
 	// Mute lets a thread pass breakpoints and exceptions, until the result is called.
 	Mute(thread int) (unmute func())
 }

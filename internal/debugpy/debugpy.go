@@ -169,7 +169,11 @@ func (d *Debugger) Stack(q *debugger.Query, thread int) ([]debugger.Frame, error
 	if d.suspension == nil {
 		return nil, errNoStop
 	}
-	return d.suspension.stack(q, thread)
+	stack, err := d.suspension.stack(q, thread)
+	if err == nil && q.Stop.Returned != nil && thread == q.Stop.Thread && stack[0].Environment != nil {
+		stack[0].Environment = returnedTo{stack[0].Environment, *q.Stop.Returned}
+	}
+	return stack, err
 }
 
 // Step implements debugger.Debugger. The interpreter has no instructions to step by.

@@ -47,6 +47,9 @@ func (f frame) Scopes(q *debugger.Query) (scopes []debugger.Scope, err error) {
 }
 
 func (f frame) Evaluate(q *debugger.Query, expression string, purpose debugger.Purpose) (debugger.Variable, error) {
+	if purpose == debugger.ForReport {
+		return f.report(q, expression)
+	}
 	ask := f.suspension.change
 	if purpose == debugger.ForWatch || purpose == debugger.ForHover {
 		ask = f.suspension.read
@@ -62,6 +65,18 @@ func (f frame) Evaluate(q *debugger.Query, expression string, purpose debugger.P
 	row := f.rowOf(body.Variable)
 	row.Value = body.Result // whole, unlike a row's
 	return row, nil
+}
+
+// report is a watch, unless that is no expression.
+func (f frame) report(q *debugger.Query, text string) (debugger.Variable, error) {
+	row, err := f.Evaluate(q, text, debugger.ForWatch)
+	if err != nil && strings.HasPrefix(err.Error(), "SyntaxError") {
+		row, err = f.Evaluate(q, text, debugger.ForConsole)
+		if err != nil {
+			err = lastLine(err)
+		}
+	}
+	return row, err
 }
 
 func (f frame) Assign(q *debugger.Query, target, value string) (debugger.Variable, error) {

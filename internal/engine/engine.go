@@ -162,6 +162,9 @@ func (e *Engine) IsSteppingOtherThan(thread int) bool {
 	return e.stepper.IsInUserCode() && e.stepper.Thread() != thread
 }
 
+// TakeHandedOver implements debugger.Native.
+func (e *Engine) TakeHandedOver(thread int) *types.Field { return e.stepper.TakeHandedOver(thread) }
+
 // Mute implements debugger.Native.
 func (e *Engine) Mute(thread int) (unmute func()) { return e.examiner.mute(thread) }
 

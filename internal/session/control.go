@@ -154,6 +154,9 @@ func (c *Control) showWaiting() {
 		return
 	}
 	c.waiting = nil
+	if returned := c.native.TakeHandedOver(event.Thread); event.Reason == debugger.ReasonStep {
+		event.Returned = returned
+	}
 	if isOvertaken {
 		c.interpreter.Continue()
 		return

@@ -29,6 +29,8 @@ var (
 	Stacks = []Stack{New, Old}
 	// Matrix has each version of PoCL. `make matrix` sets up the two in between, without Numba.
 	Matrix = []Stack{Old, onlyPoCL("5.0"), onlyPoCL("6.0"), New}
+	// Pythons has each version of Python, with a spread of Numba's. `make matrix` sets them up, without PoCL.
+	Pythons = onlyNumba("3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.14t")
 )
 
 // Root is the checkout.
@@ -40,6 +42,14 @@ func Root() string {
 func onlyPoCL(version string) Stack {
 	name := "pocl-" + version
 	return newStack(name, version, filepath.Join(Root(), ".matrix", name, "bin", "python"))
+}
+
+func onlyNumba(versions ...string) (stacks []Stack) {
+	for _, version := range versions {
+		name := "python-" + version
+		stacks = append(stacks, newStack(name, "", filepath.Join(Root(), ".matrix", name, "bin", "python")))
+	}
+	return stacks
 }
 
 func newStack(name, pocl, python string) Stack {

@@ -16,7 +16,14 @@ type textPrinter struct{ out, messages io.Writer }
 // NewTextPrinter draws variables as trees. Our own messages go to a second stream.
 func NewTextPrinter(out, messages io.Writer) Printer { return textPrinter{out, messages} }
 
-func (p textPrinter) Output(from Origin, _, text string) error {
+func (p textPrinter) Output(from Origin, category, text string) error {
+	if category == "stdout" { // what an expression has printed, since the program has our own streams
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			lines[i] = types.Printable(strings.ReplaceAll(line, "\t", "    "))
+		}
+		return writeLines(p.out, from.label(), strings.Join(lines, "\n"))
+	}
 	var message page
 	message.paragraph("dap-numba: " + strings.TrimSpace(text))
 	return writeLines(p.messages, from.label(), message.String())

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/types"
 )
 
 // Thread is the only one, and the process's id. It is past the highest that Linux gives.
@@ -153,6 +154,9 @@ func (d *Debugger) StepAwaitsEntry() bool { return d.AwaitsEntry }
 
 // IsSteppingOtherThan implements debugger.Native.
 func (d *Debugger) IsSteppingOtherThan(int) bool { return d.SteppingOther }
+
+// TakeHandedOver implements debugger.Native.
+func (d *Debugger) TakeHandedOver(int) *types.Field { return nil }
 
 // Mute implements debugger.Native.
 func (d *Debugger) Mute(int) func() { return func() {} }

@@ -276,7 +276,7 @@ func (s *step) judgeReturn(top target.Frame) outcome {
 		s.aim(false)
 		return moved
 	case s.kind == debugger.StepOut && top.Result != nil && top.Depth == s.from.Depth:
-		s.returned = &types.Field{Name: "(return) " + top.Name, Value: top.Result(s.target.Process)}
+		s.returned = &types.Field{Name: "(return) " + top.Name, Value: s.resultOf(top)}
 	}
 	return goesOn
 }

@@ -157,6 +157,7 @@ func (s *Stepper) Ends(hit backend.Hit) (debugger.Event, bool) {
 	case ranOut:
 		s.Cancel()
 	case handsOver:
+		s.handover.results[hit.Thread] = s.step.result()
 		s.Cancel()
 		if err := s.handover.begin(hit.Thread); err != nil {
 			s.notify(fmt.Sprintf("The step cannot go on in the interpreter: %v", err))

@@ -48,10 +48,7 @@ func makeBuiltins() map[string]types.Value {
 		"list":  collect(false),
 		"tuple": collect(true),
 		"int":   ofOne(toInt),
-		"float": ofOne(func(_ *evaluator, x types.Value) (types.Value, error) {
-			number, err := floatIn(unwrapped(x))
-			return newFloat(number), err
-		}),
+		"float": ofOne(toFloat),
 		"bool": ofOne(func(_ *evaluator, x types.Value) (types.Value, error) {
 			holds, err := truth(x)
 			return numba.NewBool(holds), err

@@ -21,7 +21,7 @@ func (e *evaluator) comparison(node syntax.Comparison) (result types.Value, err 
 			right, err = e.operand(node.Operands[i+1])
 		}
 		if err == nil {
-			result, err = e.compare(operator, left, right)
+			result, err = e.operate(operator, left, right, func() (types.Value, error) { return e.compare(operator, left, right) })
 		}
 		if err != nil || i == len(node.Operators)-1 {
 			break

@@ -40,7 +40,8 @@ func (e *evaluator) binary(node syntax.Binary) (types.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.applyBinary(node.Operator, operands[0], operands[1])
+	a, b := operands[0], operands[1]
+	return e.operate(node.Operator, a, b, func() (types.Value, error) { return e.applyBinary(node.Operator, a, b) })
 }
 
 func (e *evaluator) applyBinary(operator string, a, b types.Value) (types.Value, error) {

@@ -35,7 +35,8 @@ func Evaluate(task types.Task, text string, variables []types.Field) (expr.Resul
 		path = "(" + path + ")"
 	}
 	value = plain(value)
-	return expr.Result{Value: value, Path: path, Members: func(operator string) []expr.Word { return membersOf(value, operator) }}, nil
+	members := func(operator string) []expr.Word { return membersOf(value, operator) }
+	return expr.Result{Value: value, Path: path, Members: members, Caveat: e.caveat(root, value)}, nil
 }
 
 // Constant evaluates an expression that names no variable, and says if it is one of Python's own numbers.
@@ -48,6 +49,8 @@ type evaluator struct {
 	*stats.Scanner
 	variables []types.Field
 	nesting   int // of the lists that are being made into an array
+	// mayDiffer means that an operator has given what Numba's would not. followsNumba makes them give that.
+	mayDiffer, followsNumba bool
 }
 
 // evaluate may give an unavailable value, which is a result but cannot be an operand.

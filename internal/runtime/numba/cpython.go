@@ -46,6 +46,9 @@ type pythonLayout struct {
 	StateShift   uint64 `json:"stateShift"`
 	Attached     uint64 `json:"attached"`
 	ThreadsCode  uint64 `json:"threadsCode"`
+	// These are where, in _PyRuntime, a thread asks the others to stop: those of its interpreter, or all.
+	StopTheWorld  uint64 `json:"stopTheWorld"`
+	StopAllWorlds uint64 `json:"stopAllWorlds"`
 }
 
 // These offsets are the same in every version, but for a LongerHeader.

@@ -93,9 +93,6 @@ func (r *Runtime) probe() (layout *pythonLayout) {
 	return layout
 }
 
-// gilSize is that of the GIL's flag and of all that follows it: a count, two conditions and two mutexes.
-const gilSize = 8 + 8 + 2*(48+40)
-
 // entrance says how a copy of the process can run Python.
 func (r *Runtime) entrance(mem types.Memory) (forked.Python, error) {
 	layout := r.layout(mem)
@@ -106,13 +103,32 @@ func (r *Runtime) entrance(mem types.Memory) (forked.Python, error) {
 		return forked.Python{}, errors.New("real Python cannot be run here: this interpreter's layout is not known")
 	}
 	python := r.interpreter.functions
-	gil := r.interpreter.runtime + layout.GIL
-	python.Held = []symbols.Range{{Start: gil, End: gil + gilSize}}
-	p := &pythonReader{pythonLayout: layout, mem: mem}
+	python.Held = layout.held(r.interpreter.runtime, mem)
+	return python, nil
+}
+
+// held gives the memory by which threads keep others out of the interpreter. The structures are in CPython's
+// pycore_gil.h and pycore_interp_structs.h.
+func (l *pythonLayout) held(runtime uint64, mem types.Memory) (held []symbols.Range) {
+	const (
+		gilSize  = 8 + 8 + 2*(48+40) // its flag, a count, two conditions and two mutexes
+		stopSize = 24
+		// The runtime's request to stop follows a lock, and has a constant among its flags.
+		lockSize, isGlobal = 8, 3
+	)
+	add := func(start, size uint64) { held = append(held, symbols.Range{Start: start, End: start + size}) }
+	add(runtime+l.GIL, gilSize)
+	if l.LongerHeader == 0 {
+		return held
+	}
+	add(runtime+l.StopTheWorld, stopSize)
+	add(runtime+l.StopAllWorlds, lockSize+isGlobal)
+	add(runtime+l.StopAllWorlds+lockSize+isGlobal+1, stopSize-isGlobal-1)
+	p := &pythonReader{pythonLayout: l, mem: mem}
 	for state := range p.threadStates() {
-		if layout.Attached != 0 && uint32(p.word(state+layout.Attached)) != 0 {
-			python.Held = append(python.Held, symbols.Range{Start: state + layout.Attached, End: state + layout.Attached + 4})
+		if uint32(p.word(state+l.Attached)) != 0 {
+			add(state+l.Attached, 4)
 		}
 	}
-	return python, nil
+	return held
 }

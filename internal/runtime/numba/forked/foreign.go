@@ -85,6 +85,10 @@ func layoutOf(value types.Value) (view types.Strided, item element, ok bool) {
 		return view, item, false
 	}
 	typ, place := stored.Location()
+	if numeric, isNumeric := typ.(types.NumericType); isNumeric && axes == nil {
+		numbers, ok := numeric.NumbersAt(place.Memory, place.Addr)
+		return numbers.Strided, element{Number: numbers.DType.String(), Size: numbers.DType.Size}, ok && place.Memory != nil
+	}
 	item, inner, ok := elementOf(typ)
 	view = types.Strided{Memory: place.Memory, Addr: place.Addr, Element: typ, Shape: axes, Strides: types.Contiguous(typ.Size(), axes)}
 	return view, item, ok && inner == nil && place.Memory != nil

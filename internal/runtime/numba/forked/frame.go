@@ -111,6 +111,11 @@ func (f *Frame) mentionsMade(text string) bool {
 // Python would raise these too, and a watch that fails at every step should not cost a copy.
 var finalErrors = regexp.MustCompile(`^(IndexError: index|KeyError|ZeroDivisionError|unavailable:)`)
 
+func isFinal(text string, err error) bool {
+	_, _, isAssignment := expr.SplitAssignment(text)
+	return errors.Is(err, debugger.ErrCancelled) || !isAssignment && finalErrors.MatchString(err.Error())
+}
+
 // either tries an evaluation from memory, and then in the copy. In a foreign frame it is the first, unless a "!" says otherwise.
 func either[T any](f *Frame, text string, fromMemory func() (T, error), inCopy func(text string) (T, error)) (result T, err error) {
 	if f.kind == interpreted || f.kind == compiled && f.mentionsMade(text) {
@@ -118,7 +123,7 @@ func either[T any](f *Frame, text string, fromMemory func() (T, error), inCopy f
 	}
 	result, err = fromMemory()
 	python, isPython := f.pythonIn(text)
-	if err == nil || !isPython || errors.Is(err, debugger.ErrCancelled) || f.kind == compiled && finalErrors.MatchString(err.Error()) {
+	if err == nil || !isPython || isFinal(text, err) {
 		return result, err
 	}
 	result, failure := inCopy(python)

@@ -11,7 +11,16 @@ from . import dtypes
 _held: list[object] = []
 
 
+def unwrapped(value: object) -> object:
+    """Take the array out of what Numba's CUDA simulator has put around it."""
+    for wrapper, attribute in (("FakeWithinKernelCUDAArray", "_item"), ("FakeCUDAArray", "_ary")):
+        if type(value).__name__ == wrapper:
+            value = vars(value).get(attribute, value)
+    return value
+
+
 def describe(value: object) -> str:
+    value = unwrapped(value)
     numpy = sys.modules.get("numpy")
     if numpy is None or not isinstance(value, numpy.ndarray) or isinstance(value, numpy.ma.MaskedArray):
         return json.dumps({"error": f"TypeError: a {type(value).__name__} is not a plain NumPy array"})

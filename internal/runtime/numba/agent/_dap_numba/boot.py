@@ -8,7 +8,7 @@ import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
-from . import children, errands, launcher
+from . import children, errands, failures, launcher
 from .folder import HOME, has, own
 
 TYPE_CHECKING = False
@@ -58,9 +58,11 @@ class _NumbaWatcher:
         if name != "numba":
             return None
         for finder in sys.meta_path:
-            spec = None if finder is self else finder.find_spec(name, path, target)
+            is_other = finder is not self and hasattr(finder, "find_spec")
+            spec = finder.find_spec(name, path, target) if is_other else None
             if spec is not None:
-                self._follow(spec)
+                with failures.Contained("follow the import of Numba"):
+                    self._follow(spec)
                 return spec
         return None
 
@@ -74,8 +76,9 @@ class _NumbaWatcher:
             loader.exec_module(module)
             if self in sys.meta_path:
                 sys.meta_path.remove(self)
-                from . import installation
+                with failures.Contained("hook Numba"):
+                    from . import installation
 
-                installation.install()
+                    installation.install()
 
         loader.exec_module = exec_module  # type: ignore[method-assign]

@@ -57,7 +57,7 @@ class _Search:
         code = sys._getframe().f_code
         line_sample = code.replace(co_firstlineno=0x1234567)
         first_thread = self._find(interpreter, _call("PyInterpreterState_ThreadHead", interpreter), 2048)
-        runtime = ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, "_PyRuntime"))
+        runtime = _runtime()
         find_frames = self._frames if sys.version_info >= (3, 11) else self._frame_objects
         return {
             "threads": interpreter + first_thread,
@@ -131,8 +131,22 @@ class _Search:
             "longerHeader": _LONGER_HEADER,
             "stateShift": 6,  # a string's first flag has a whole byte
             "attached": 4 * max(i for i in range(16) if (attached[i], detached[i]) == (1, 0)),
+            **self._find_stop_the_world(thread),
             "threadsCode": type(code).__basicsize__ - 8,
         }
+
+    def _find_stop_the_world(self, thread: int) -> dict[str, int]:
+        """The interpreter's state of that ends with the thread that asks. The runtime's lock counts it as a reader."""
+        one_reader, runtime = 4, _runtime()
+        size = len(os.pread(self._memory, _SEARCHED_RUNTIME // 2, runtime))
+        before = memoryview(ctypes.string_at(runtime, size)).cast("Q")
+        _call("_PyEval_StopTheWorld", _call("PyInterpreterState_Get"))
+        try:
+            during = memoryview(ctypes.string_at(runtime, size)).cast("Q")
+        finally:
+            _call("_PyEval_StartTheWorld", _call("PyInterpreterState_Get"))
+        changed = {new: 8 * i for i, (old, new) in reversed(list(enumerate(zip(before, during)))) if old == 0}
+        return {"stopTheWorld": changed[thread] - 16, "stopAllWorlds": changed[one_reader]}
 
     def _find_current_frame(self, thread: int, frame: int, previous: int) -> dict[str, int]:
         """In 3.11 and 3.12, a thread reaches its frames through a chain of structures on its C stack."""
@@ -149,6 +163,10 @@ class _Search:
         return {"current": self._find(thread, lambda link: leads_here(self._word(link + chained))), "chained": chained}
 
 
+def _runtime() -> int:
+    return ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, "_PyRuntime"))
+
+
 def _call(name: str, *args: int) -> int:
-    prototype = ctypes.PYFUNCTYPE(ctypes.c_void_p, *[ctypes.c_void_p] * len(args))
+    prototype = ctypes.PYFUNCTYPE(ctypes.c_size_t, *[ctypes.c_void_p] * len(args))
     return int(prototype((name, ctypes.pythonapi))(*args))

@@ -13,14 +13,14 @@ import time
 from types import FrameType
 from typing import Any
 
-from . import arrays, channel, folder
+from . import arrays, channel, debugpy_patches, folder
 
 __all__ = ["arrays"]  # the adapter calls into it by name
 
-_THREAD_BASE = 1 << 30  # as in debugpy/server.go
 _LONGEST_WAIT = 5.0
 _starting = threading.RLock()
 _token = ""  # of the adapter that debugpy was last started for
+_earlier_tokens: set[str] = set()
 
 
 def answer(frame: FrameType | None) -> None:
@@ -69,6 +69,7 @@ def _start() -> bool:
     with _starting:
         settings = channel.settings().debugpy
         if settings and settings["token"] != _token:
+            _earlier_tokens.add(_token)
             _token = settings["token"]
             try:
                 _connect(settings)
@@ -88,44 +89,20 @@ def _connect(settings: dict[str, Any]) -> None:
         importlib.import_module("debugpy.server.api")
     finally:
         sys.path[:] = path
-    if sys.modules["pydevd"].get_global_debugger() is not None:
-        raise RuntimeError("the program is using debugpy itself")
-    _number_threads_natively()
-    _name_own_threads()
+    _await_earlier_session()
+    debugpy_patches.apply()
+    debugpy_patches.release_threads()
     debugpy.configure(subProcess=False)
     debugpy.connect(("127.0.0.1", settings["port"]), access_token=settings["token"])
 
 
-def _number_threads_natively() -> None:
-    """Then the adapter can tell which of its own threads each one is."""
-    schema = importlib.import_module("_pydevd_bundle._debug_adapter.pydevd_base_schema").BaseSchema
-    original = getattr(schema._translate_id_to_dap, "original", schema._translate_id_to_dap)
-
-    def translate(name: object) -> Any:
-        for thread in threading.enumerate() if isinstance(name, str) else ():
-            if getattr(thread, "__pydevd_id__", None) == name and thread.native_id:
-                # Before Python 3.13, the main thread of a forked child keeps its parent's id.
-                native = os.getpid() if thread is threading.main_thread() else thread.native_id
-                schema._obj_id_to_dap_id[name] = _THREAD_BASE + native
-                schema._dap_id_to_obj_id[_THREAD_BASE + native] = name
-        return original(name)
-
-    translate.original = original  # type: ignore[attr-defined]
-    schema._translate_id_to_dap = staticmethod(translate)
-
-
-def _name_own_threads() -> None:
-    """The adapter leaves threads with this name out of its list."""
-    thread = importlib.import_module("_pydevd_bundle.pydevd_daemon_thread").PyDBDaemonThread
-    original = getattr(thread.run, "original", thread.run)
-
-    def run(self: Any) -> None:
-        with contextlib.suppress(OSError), open("/proc/thread-self/comm", "w") as name:
-            name.write("dap-numba-agent")
-        original(self)
-
-    run.original = original  # type: ignore[attr-defined]
-    thread.run = run
+def _await_earlier_session() -> None:
+    """One whose adapter has gone takes a moment to end."""
+    deadline = time.monotonic() + _LONGEST_WAIT
+    while (earlier := sys.modules["pydevd"].get_global_debugger()) is not None:
+        if earlier.authentication.client_access_token not in _earlier_tokens or time.monotonic() > deadline:
+            raise RuntimeError("the program is using debugpy itself")
+        time.sleep(0.01)
 
 
 def _report(settings: dict[str, Any], error: Exception) -> None:

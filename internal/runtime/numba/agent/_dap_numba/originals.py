@@ -16,7 +16,7 @@ from typing import Any
 from numba.core import ccallback, dispatcher
 from numba.np.ufunc import dufunc, gufunc
 
-from . import channel, errands, usercode
+from . import channel, errands, failures, usercode
 from .hooks import Original, add, around
 
 _reported: set[object] = set()
@@ -42,7 +42,8 @@ def _note(function: Any) -> None:
     code = getattr(function, "__code__", None)
     if code is not None and code not in _reported:
         _reported.add(code)
-        report(code.co_name)
+        with failures.Contained("start debugpy"):
+            report(code.co_name)
 
 
 class _Attribute:

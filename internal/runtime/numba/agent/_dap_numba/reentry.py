@@ -7,12 +7,12 @@ import importlib.util
 import sys
 from typing import Any
 
+from . import errands
+
 
 @ctypes.PYFUNCTYPE(None)
 def _reenter() -> None:
-    from . import interpreted
-
-    interpreted.stop_in(sys._getframe().f_back)
+    errands.end_step(sys._getframe().f_back)
 
 
 def describe() -> dict[str, Any]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import dis
 import inspect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -73,10 +73,18 @@ def body_lines(code: CodeType) -> dict[int, int]:
     start = next((i.offset for i in dis.get_instructions(code) if i.opname == "RESUME"), -1)
     return {
         offset: line
-        for first, end, line in code.co_lines()
+        for first, end, line in _line_ranges(code)
         for offset in range(first, end, 2)
         if line and offset > start
     }
+
+
+def _line_ranges(code: CodeType) -> Iterable[tuple[int, int, int | None]]:
+    if hasattr(code, "co_lines"):
+        return code.co_lines()
+    starts = list(dis.findlinestarts(code))  # Python 3.9
+    ends = [*(offset for offset, _ in starts[1:]), len(code.co_code)]
+    return [(first, end, line) for (first, line), end in zip(starts, ends)]
 
 
 def qualified_name(code: CodeType) -> str:
