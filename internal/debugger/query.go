@@ -83,6 +83,13 @@ func (q *Query) report(title string, fraction *atomic.Uint64, finished <-chan er
 	}
 }
 
+// Uncancellable gives the same query, but to end only with the stop.
+func (q *Query) Uncancellable() *Query {
+	lasting := *q
+	lasting.request, lasting.Progress = context.WithoutCancel(q.request), nil
+	return &lasting
+}
+
 // Await is a Wait that shows the user, if it lasts, that there is something to cancel.
 func (q *Query) Await(title string, wait func(context.Context) error) error {
 	return q.Wait(func(ctx context.Context) error {

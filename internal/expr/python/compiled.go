@@ -62,12 +62,13 @@ func (e *evaluator) asCompiled(operator string, a, b types.Value) (_ types.Value
 	case "<<", ">>":
 		isUnsigned = left.Kind == types.KindUnsigned
 	case "**":
-		if isMixed { // its type depends on whether the exponent is a constant
+		// Such a power goes through a float, or not, as the exponent is a constant or not.
+		base, _ := integerIn(a)
+		exponent, _ := integerIn(b)
+		if exponent.Sign() < 0 || exponent.BitLen() > 6 && base.BitLen() > 1 {
+			e.isUncertain = true
 			return nil, false
 		}
-	}
-	if (left == ndarray.Bool || right == ndarray.Bool) && (left.Kind == types.KindUnsigned || right.Kind == types.KindUnsigned) {
-		return nil, false
 	}
 	return inMachineIntegers(operator, a, b, isUnsigned)
 }
@@ -122,8 +123,11 @@ func inMachineIntegers(operator string, a, b types.Value, isUnsigned bool) (type
 // caveat says what compiled code gives for an expression, if that is not the value that it has here.
 func (e *evaluator) caveat(root syntax.Node, value types.Value) string {
 	ours, isNumber := numba.AsComplex(value)
-	if !e.mayDiffer || !isNumber {
+	switch {
+	case !isNumber || !e.mayDiffer && !e.isUncertain:
 		return ""
+	case e.isUncertain:
+		return "compiled code may give another value"
 	}
 	other, err := (&evaluator{Scanner: e.Scanner, variables: e.variables, followsNumba: true}).operand(root)
 	other = plain(other)

@@ -51,6 +51,8 @@ type evaluator struct {
 	nesting   int // of the lists that are being made into an array
 	// mayDiffer means that an operator has given what Numba's would not. followsNumba makes them give that.
 	mayDiffer, followsNumba bool
+	// isUncertain means that what Numba's would give is not known.
+	isUncertain bool
 }
 
 // evaluate may give an unavailable value, which is a result but cannot be an operand.

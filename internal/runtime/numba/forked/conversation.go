@@ -18,6 +18,9 @@ import (
 // patience is for all but the console, where the user is there to cancel.
 const patience = 30 * time.Second
 
+// An editor cancels these of its own accord, as when the user types on. That must not cost the console its names.
+var brief = []string{"complete", "hover", "scope", "children"}
+
 // replica is a copy that stands for a frame.
 type replica struct {
 	*process
@@ -42,6 +45,9 @@ func (f *Frame) ask(q *debugger.Query, wanted request) (answer, *replica, error)
 		return answer{}, nil, err
 	}
 	defer f.turn.Release(1)
+	if slices.Contains(brief, wanted.Do) {
+		q = q.Uncancellable()
+	}
 	if f.replica == nil && wanted.Handle != 0 {
 		return answer{}, nil, errGone
 	}

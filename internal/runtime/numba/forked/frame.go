@@ -128,7 +128,7 @@ func either[T any](f *Frame, text string, fromMemory func() (T, error), inCopy f
 	}
 	result, failure := inCopy(python)
 	if missing, ok := errors.AsType[unavailable](failure); ok {
-		return result, fmt.Errorf("%w (and %v)", err, missing.error)
+		return result, fmt.Errorf("%w (and %w)", err, missing.error)
 	}
 	return result, failure
 }
@@ -215,11 +215,10 @@ func (f *Frame) pathOf(text string) string {
 	switch {
 	case strings.ContainsAny(text, "\n;#"):
 		return ""
+	case f.kind == foreign: // a watch must not be able to take it for C
+		return "![" + text + "][0]"
 	case !plainPath.MatchString(text):
-		text = "(" + text + ")"
-	}
-	if f.kind == foreign {
-		return "!" + text
+		return "(" + text + ")"
 	}
 	return text
 }

@@ -58,7 +58,7 @@ type process struct {
 }
 
 // fork needs the session's lock, and a process that stands still.
-func fork(forker backend.Forker, thread int, python Python, print func(string)) (_ *process, err error) {
+func fork(forker backend.Forker, thread int, python Python, show func(string)) (_ *process, err error) {
 	p := &process{}
 	defer func() {
 		if err != nil {
@@ -68,7 +68,7 @@ func fork(forker backend.Forker, thread int, python Python, print func(string)) 
 	if p.socket, err = peer.Listen(); err != nil {
 		return nil, err
 	}
-	if p.output, err = launch.NewRelay(print); err != nil {
+	if p.output, err = launch.NewRelay(show); err != nil {
 		return nil, err
 	}
 	if p.theirLifeline, p.lifeline, err = os.Pipe(); err != nil {

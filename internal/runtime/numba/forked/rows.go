@@ -123,12 +123,20 @@ func (o object) Variables(q *debugger.Query, page types.Page) ([]debugger.Variab
 	}
 	rows, err := o.ask(q, fetch)
 	if err != nil {
-		return nil, err
+		return failureRow(q, err)
 	}
 	for _, child := range rows {
 		ranges = append(ranges, o.frame.variableOf(q, o.replica, child, o.pathOf(child)))
 	}
 	return ranges, nil
+}
+
+// failureRow keeps a copy's failure to the rows that it was for.
+func failureRow(q *debugger.Query, err error) ([]debugger.Variable, error) {
+	if errors.Is(err, debugger.ErrCancelled) {
+		return nil, err
+	}
+	return []debugger.Variable{inspect.Row(q, types.Root("(variables)", "", types.Unavailable{Reason: err.Error()}))}, nil
 }
 
 func (o object) pathOf(child row) string {
@@ -138,7 +146,7 @@ func (o object) pathOf(child row) string {
 	return strings.Replace(child.Access, "\x00", o.path, 1)
 }
 
-func (o object) Set(q *debugger.Query, name, value string) (debugger.Variable, error) {
+func (object) Set(_ *debugger.Query, name, _ string) (debugger.Variable, error) {
 	return debugger.Variable{}, fmt.Errorf("cannot set %.80s: Python is frozen at this stop, so the write would be lost", name)
 }
 
@@ -162,11 +170,8 @@ type scope struct {
 
 func (s scope) Variables(q *debugger.Query, page types.Page) ([]debugger.Variable, error) {
 	got, r, err := s.frame.ask(q, request{Do: "scope", Text: s.name})
-	if missing, ok := errors.AsType[unavailable](err); ok {
-		return []debugger.Variable{inspect.Row(q, types.Root("(variables)", "", types.Unavailable{Reason: missing.Error()}))}, nil
-	}
 	if err != nil {
-		return nil, err
+		return failureRow(q, err)
 	}
 	return object{s.frame, r, got.Rows[0].Handle, "", types.Root(s.name, "", outline{got.Rows[0]})}.Variables(q, page)
 }

@@ -1,4 +1,7 @@
-"""Keeps the agent's own errors from the program. The rule of boot.py about imports holds here too, until there is one."""
+"""Keeps the agent's own errors from the program.
+
+The rule of boot.py about imports holds here too, until there is an error.
+"""
 
 
 class Contained:

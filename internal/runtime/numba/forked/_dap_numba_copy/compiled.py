@@ -184,7 +184,7 @@ def _numba_type(name: str) -> Any:
     return max(found, key=lambda typ: typ._code)
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def _boxer(typ: Any) -> Any:
     """Compile a function that returns the value at an address, which shares the compiled object."""
     import numba

@@ -59,8 +59,8 @@ def _members(value: Any) -> tuple[int, list[Any]]:
     cls = type(value)
     for container in (dict, list, tuple, set, collections.deque):
         if issubclass(cls, container):
-            items = dict.values(value) if container is dict else container.__iter__(value)  # type: ignore[attr-defined]
-            return container.__len__(value), list(itertools.islice(items, _MOST_MEMBERS))  # type: ignore[attr-defined]
+            items = dict.values(value) if container is dict else container.__iter__(value)
+            return container.__len__(value), list(itertools.islice(items, _MOST_MEMBERS))
     is_opaque = str(cls.__module__).partition(".")[0] in ("numba", "logging", "threading")
     attributes = {} if is_opaque else attributes_of(value)
     return len(attributes), list(attributes.values())[:_MOST_MEMBERS]

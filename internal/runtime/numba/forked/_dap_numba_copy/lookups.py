@@ -55,7 +55,9 @@ def complete(names: Names, text: str) -> Message:
     if text[: len(text) - len(match[0])].endswith("."):  # after something that would have to be run
         return {"typed": typed, "words": []}
     if not path:
-        kinds = {name: _kind(names.namespace.get(name, getattr(builtins, name, None)), "variable") for name in names.every()}
+        kinds = {
+            name: _kind(names.namespace.get(name, getattr(builtins, name, None)), "variable") for name in names.every()
+        }
         kinds.update(dict.fromkeys(keyword.kwlist, "keyword"))
     else:
         names.prepare([re.split(r"\W", path)[0]])

@@ -59,10 +59,11 @@ class Names:
         self._unbound: set[str] = set(frame["unbound"] or ())
         if caller is not None and self.is_interpreted:
             self._unbound = {*caller.f_code.co_varnames, *caller.f_code.co_cellvars} - set(self.locals)
-        elif caller is not None and caller.f_locals is caller.f_globals:  # a module's code has no locals
-            self._unbound -= {"__builtins__"}
+        elif caller is not None and caller.f_locals is caller.f_globals:  # a module, whose names must not hide ours
             self.locals = {name: value for name, value in self.locals.items() if name not in self.globals}
-        self._outer = {name: value for name, value in {**self.globals, **self.locals}.items() if name not in self._unbound}
+        self._outer = {
+            name: value for name, value in {**self.globals, **self.locals}.items() if name not in self._unbound
+        }
         self.namespace: dict[str, Any] = {"__name__": "__console__", "nan": math.nan, "inf": math.inf, **self._outer}
         # The program's names that have been mentioned, each with what it stands for.
         self.used: dict[str, Any] = {}

@@ -65,7 +65,9 @@ class _Place:
         owner = self.owner.base if type(self.owner).__name__ == "flatiter" else self.owner
         if not is_array(owner):
             return None
-        is_elements = self.key in ("real", "imag", "flat", *(owner.dtype.names or ())) if type(self.key) is str else True
+        is_elements = (
+            self.key in ("real", "imag", "flat", *(owner.dtype.names or ())) if type(self.key) is str else True
+        )
         return owner if is_elements or isinstance(self.target, ast.Subscript) else None
 
 
@@ -156,7 +158,9 @@ class Console:
         elif is_name or root in names.made or isinstance(names.namespace.get(root), ModuleType):
             place.set(value)
             if not is_name and root not in names.made and names.is_programs(root):
-                self._link.ask(say=f"{ast.unparse(place.target)} has changed only in the console's copy of the program.")
+                self._link.ask(
+                    say=f"{ast.unparse(place.target)} has changed only in the console's copy of the program."
+                )
         elif root:
             raise Refusal(
                 f"cannot set {ast.unparse(place.target)}: Python is frozen at this stop, so the write would be lost"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
+_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}"), dict: ("{", "}")}
 _PLAIN = (bool, int, float, complex, type(None), range, type, FunctionType, BuiltinFunctionType, ModuleType)
 
 
@@ -47,7 +47,7 @@ class Writer:
 
     def _container(self, value: Any, depth: int) -> Iterator[str]:
         deepest = 20  # it may hold itself
-        opening, closing = _BRACKETS[type(value)]  # type: ignore[misc]
+        opening, closing = _BRACKETS[type(value)]
         if depth > deepest:
             return iter([opening, "…", closing])
         if type(value) is dict:
