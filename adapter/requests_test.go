@@ -92,6 +92,20 @@ func (s *staged) expect(got, want string) {
 	}
 }
 
+func TestCompletionsFollowTheClientsBasesInBothDebuggers(t *testing.T) {
+	for base, traits := range []string{`{"linesStartAt1":false,"columnsStartAt1":false}`, `{"linesStartAt1":true,"columnsStartAt1":true}`} {
+		for _, isNative := range []bool{true, false} {
+			s := stage(t, traits)
+			frame := inspect.NewFrame(s.scopes, func(types.Task, string, []types.Field) (expr.Result, error) { return expr.Result{}, nil })
+			s.native.Frames[0].Environment = frame
+			s.stop(map[bool]*fake.Debugger{true: s.native, false: s.interpreter}[isNative])
+			got := s.call("completions", `{"text":"en\nqu+en","line":%d,"column":%d}`, base+1, base+2)
+			s.expect(got, `[{"label":"quick"`)
+			s.expect(got, `"length":2`)
+		}
+	}
+}
+
 // machine has no memory.
 type machine struct{ debugger.Machine }
 

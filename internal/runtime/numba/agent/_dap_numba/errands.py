@@ -30,7 +30,7 @@ def run(number: int = 0, frame: "FrameType | None" = None) -> None:
     frame = frame or sys._getframe(1)
     if _thread.get_ident() in _busy:
         _busy[_thread.get_ident()] = True
-    elif number and _is_importing_standard_module(frame):
+    elif number and _must_wait(frame):
         with failures.Contained("start debugpy"):
             _thread.start_new_thread(_signal_soon, (_thread.get_ident(),))
     else:
@@ -67,6 +67,13 @@ def _stop_in(frame: "FrameType | None") -> None:
     from . import interpreted
 
     interpreted.stop_in(frame)
+
+
+def _must_wait(frame: "FrameType | None") -> bool:
+    is_leaving = getattr(sys.modules.get(f"{__package__}.interpreted"), "is_leaving_session", None)
+    with failures.Contained("start debugpy"):
+        return _is_importing_standard_module(frame) or bool(is_leaving and is_leaving(frame))
+    return False
 
 
 def _is_importing_standard_module(frame: "FrameType | None") -> bool:

@@ -56,6 +56,16 @@ def stop_in(frame: FrameType | None) -> None:
         info.is_tracing -= 1
 
 
+def is_leaving_session(frame: FrameType | None) -> bool:
+    """A thread that is still in the stop of an earlier adapter would turn the next one's tracing off as it left."""
+    settings = channel.settings().debugpy
+    if not _token or not settings or settings["token"] == _token:
+        return False
+    while frame is not None and "pydevd" not in os.path.basename(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame is not None
+
+
 def has_debugpy() -> bool:
     return _debugger() is not None
 

@@ -21,12 +21,17 @@ _MODULES = {"np": "numpy", "numpy": "numpy", "math": "math", "scipy": "scipy", "
 _MISSING = object()
 
 
-def _find_frame(address: int) -> FrameType | None:
+def _address_of(frame: FrameType) -> int:
     """From Python 3.11, the interpreter's frame is what a frame object points to after f_back."""
+    is_own_object = sys.version_info[:2] < (3, 11)
+    return id(frame) if is_own_object else ctypes.c_uint64.from_address(id(frame) + object.__basicsize__ + 8).value
+
+
+def _find_frame(address: int) -> FrameType | None:
     for innermost in sys._current_frames().values() if address else ():
         frame: FrameType | None = innermost
         while frame is not None:
-            if address in (id(frame), ctypes.c_uint64.from_address(id(frame) + object.__basicsize__ + 8).value):
+            if _address_of(frame) == address:
                 return frame
             frame = frame.f_back
     return None

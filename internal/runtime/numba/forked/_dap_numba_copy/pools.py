@@ -52,6 +52,9 @@ def _limit_libraries() -> None:
         for name in setters:
             with contextlib.suppress(OSError, AttributeError):
                 ctypes.CDLL(path, os.RTLD_NOLOAD)[name](ctypes.c_long(1))
+        if "blas" in os.path.basename(path):  # or a fork, as by subprocess, would wait for its threads to end
+            with contextlib.suppress(OSError, ValueError):
+                ctypes.c_int.in_dll(ctypes.CDLL(path, os.RTLD_NOLOAD), "blas_server_avail").value = 0
 
 
 def _limit_numba() -> None:
