@@ -65,8 +65,8 @@ func (r *Runtime) callerOf(call engine.Call) uint64 {
 		outside = call.Machine.CFA
 	case !isCompiled:
 		thread = call.Process.PID()
-	default:
-		thread = ownerOfStack(call.Process, uint64(origin.header[parentWord]))
+	case origin.parent() != nil:
+		thread = ownerOfStack(call.Process, origin.parent().addr)
 	}
 	calls := slices.DeleteFunc(call.Interpreted(thread), func(c engine.InterpretedCall) bool { return c.StackAddr < outside })
 	if len(calls) == 0 {
