@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import json
+import sys
 import threading
 from typing import Any
 
@@ -99,6 +100,27 @@ def _end_try(original: Original, convention: Any, builder: llvm.IRBuilder) -> No
         recorder.memory.store(BAD_AXIS, 0)
     original(convention, builder)
     _update_catching(convention, builder)
+
+
+def _raise_within_try(original: Original, convention: Any, builder: Any, *args: Any, **kwargs: Any) -> None:
+    """Before Python 3.11, an operator's own error jumps to the handler, past the end of the try."""
+    recorder, within = recorder_of(builder), getattr(builder, "_in_try_block", None)
+    if recorder is None or not within:
+        original(convention, builder, *args, **kwargs)
+        return
+    detour = builder.append_basic_block("dap_caught")
+    builder._in_try_block = {"target": detour}
+    original(convention, builder, *args, **kwargs)
+    builder._in_try_block = within
+    with builder.goto_block(detour):
+        recorder.memory.store(EXCEPTION, _current_exception(builder))
+        _mark(recorder, "caught")
+        recorder.memory.store(BAD_AXIS, 0)
+        builder.branch(within["target"])
+
+
+if sys.version_info < (3, 11):
+    around(callconv.CPUCallConv, "return_user_exc")(_raise_within_try)
 
 
 @around(cgutils, "do_boundscheck")
