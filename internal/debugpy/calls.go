@@ -16,6 +16,9 @@ var countInLabel = regexp.MustCompile(` \(call \d+\)$`)
 
 // Calls implements debugger.CallLister.
 func (d *Debugger) Calls(q *debugger.Query, of debugger.Frame) ([]debugger.Call, error) {
+	if returned, ok := of.Environment.(returnedTo); ok {
+		of.Environment = returned.Environment
+	}
 	own, isOwn := of.Environment.(frame)
 	if !isOwn {
 		return nil, nil
