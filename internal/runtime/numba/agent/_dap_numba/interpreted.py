@@ -13,7 +13,7 @@ import time
 from types import FrameType
 from typing import Any
 
-from . import arrays, channel, debugpy_patches, folder
+from . import arrays, channel, debugpy_patches, folder, untraced
 
 __all__ = ["arrays"]  # the adapter calls into it by name
 
@@ -50,8 +50,10 @@ def stop_in(frame: FrameType | None) -> None:
         return
     info.is_tracing += 1
     try:
-        debugger.set_suspend(thread, importlib.import_module("_pydevd_bundle.pydevd_comm_constants").CMD_STEP_RETURN)
-        debugger.do_wait_suspend(thread, frame, "line", None)
+        reason = importlib.import_module("_pydevd_bundle.pydevd_comm_constants").CMD_STEP_RETURN
+        with untraced.Thread():  # or it would stop again in a library that debugpy calls, with debugpy's locks held
+            debugger.set_suspend(thread, reason)
+            debugger.do_wait_suspend(thread, frame, "line", None)
     finally:
         info.is_tracing -= 1
 
