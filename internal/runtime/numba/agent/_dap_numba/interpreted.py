@@ -105,7 +105,16 @@ def _connect(settings: dict[str, Any]) -> None:
     debugpy_patches.apply()
     debugpy_patches.release_threads()
     debugpy.configure(subProcess=False)
-    debugpy.connect(("127.0.0.1", settings["port"]), access_token=settings["token"])
+    log = vars(importlib.import_module("_pydev_bundle.pydev_log"))
+    loud = {name: log[name] for name in ("critical", "exception")}
+    log.update(dict.fromkeys(loud, lambda *_, **__: None))  # they write to the program's stream
+    try:
+        debugpy.connect(("127.0.0.1", settings["port"]), access_token=settings["token"])
+    except Exception:  # the adapter has gone, and the half-made session would keep the next one out
+        sys.modules["pydevd"].set_global_debugger(None)
+        raise
+    finally:
+        log.update(loud)
 
 
 def _await_earlier_session() -> None:
