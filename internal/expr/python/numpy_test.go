@@ -45,6 +45,8 @@ func askNumPy(t *testing.T) (o oracle) {
 	testenv.New.Require(t)
 	command := exec.Command(testenv.New.Python, "-B", filepath.Join("testdata", "cases.py"), strconv.Itoa(*seed), strconv.Itoa(*rounds))
 	command.Env = append(os.Environ(), "PYTHONPATH="+filepath.Join(testenv.Root(), "e2e", "testdata", "lib"))
+	// With AVX-512, NumPy has less exact logarithms of its own: log10(float32(100)) is 2.0000002.
+	command.Env = append(command.Env, "NPY_DISABLE_CPU_FEATURES=X86_V4 AVX512_ICL AVX512_SPR")
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err == nil {
