@@ -97,7 +97,7 @@ func measureStep(b *testing.B, python string, debuggers []debugger) measure {
 }
 
 // timePass gives the nanoseconds for each pass of the loop, as the program measures them. The first
-// stop shows that it is a debug build, and the last that the condition was live.
+// stop shows that the loop can be stopped, and the last that the condition was live.
 func timePass(b *testing.B, python string, d debugger, passes int, condition string) float64 {
 	s := newRun(b, "loop", passes).debug(d, python)
 	defer s.end()
@@ -120,11 +120,11 @@ func measureLoops(b *testing.B, python string, debuggers []debugger) (loop, cond
 			guarded[i] = min(guarded[i], timePass(b, python, d, d.passes, map[bool]string{true: "i > 5 and v < 0", false: "i > 5 && v < 0"}[d.isOurs]))
 		}
 	}
-	loop = measure{name: "Hot loop, against optimised code", target: "≤ 4×", plain: fmt.Sprintf("%.2f ns a pass", plain), isMet: free[0] <= 4*plain}
-	condition = measure{name: "The same with `i > 5 and v < 0`, against no breakpoint", target: "≤ 2×", plain: "–", isMet: guarded[0] <= 2*free[0]}
+	loop = measure{name: "Serial sum with no breakpoint", target: "≤ 4×", plain: fmt.Sprintf("%.2f ns a pass", plain), isMet: free[0] <= 4*plain}
+	condition = measure{name: "The same with a false `i > 5 and v < 0`", target: "≤ 5×", plain: "–", isMet: guarded[0] <= 5*plain}
 	for i := range debuggers {
 		loop.cells = append(loop.cells, fmt.Sprintf("%.1f× (%.1f ns)", free[i]/plain, free[i]))
-		if ratio := guarded[i] / free[i]; ratio < 100 {
+		if ratio := guarded[i] / plain; ratio < 100 {
 			condition.cells = append(condition.cells, fmt.Sprintf("%.1f× (%.1f ns)", ratio, guarded[i]))
 		} else {
 			condition.cells = append(condition.cells, fmt.Sprintf("%.0f× (%.2f ms)", ratio, guarded[i]/1e6))
