@@ -2,6 +2,7 @@ package delve
 
 import (
 	"errors"
+	"strings"
 	"syscall"
 	"time"
 
@@ -19,7 +20,7 @@ func (p *process) stepExec(thread int) error {
 	err = p.rawStep(thread)
 	stopReaping()
 
-	if thread != p.pid && procfs.Status(p.pid, thread, "State") == "" {
+	if thread != p.pid && p.isGone(thread) {
 		_, err = syscall.Wait4(p.pid, nil, syscall.WALL, nil) // the thread took the leader's id, which made the step fail
 	} else if err == nil {
 		after, err := p.Registers(thread)
@@ -37,6 +38,12 @@ func (p *process) stepExec(thread int) error {
 		}
 	}
 	return p.awaitImage()
+}
+
+// isGone includes a dead thread. In an exec, the old leader has the caller's id for a moment after its tracer is woken.
+func (p *process) isGone(thread int) bool {
+	state := procfs.Status(p.pid, thread, "State")
+	return state == "" || strings.HasPrefix(state, "X")
 }
 
 // reapOthers waits for the threads that an exec kills: it does not finish until their tracer has.
