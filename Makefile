@@ -8,7 +8,7 @@ STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && expo
 NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
 EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
 
-.PHONY: build dist demo quick test test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
+.PHONY: build dist demo quick test test-all test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -29,6 +29,10 @@ quick:
 test:
 	$(STACKS) && go test -race $$(go list ./... | grep -v /e2e) && go test -count=1 -timeout 20m ./e2e
 	$(MAKE) test-races
+
+# `make test` gives the old stack and nvim-dap a sample of the end-to-end tests. This gives them all.
+test-all:
+	$(STACKS) && go test -count=1 -timeout 1h ./e2e -all
 
 # Some of the scenarios again, with that binary built for the race detector.
 test-races:
@@ -73,7 +77,7 @@ bench:
 
 # More generated programs, expressions and conditions than `make test` has time for.
 differential:
-	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestSwitching|TestKernelExpressions' ./e2e \
+	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestSwitching|TestKernelExpressions' ./e2e -all \
 		-patience 30m -generated 60 -switches 3000 -expressions 50 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestAgainstNumPy ./internal/expr/python -rounds 5000 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestNoStopIsEverSkipped ./internal/expr/condition -conditions 20000 -seed $(SEED)

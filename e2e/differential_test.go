@@ -49,7 +49,7 @@ type differential struct {
 // TestDifferential visits every line event in two ways: by breakpoints, and by steps of every kind. Then it visits
 // some, with optimised code running in between.
 func TestDifferential(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		dir := t.TempDir()
 		programs, _ := filepath.Glob(filepath.Join(testenv.Root(), "e2e", "testdata", "programs", "*.py"))
 		for i := range uint64(*generated) {

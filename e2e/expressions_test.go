@@ -22,7 +22,7 @@ import (
 var expressionsPerType = flag.Int("expressions", 4, "how many kernel expressions to generate of each type")
 
 func TestKernelExpressions(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		stack.RequirePoCL(t)
 		compareKernelExpressions(t, stack)
 	})

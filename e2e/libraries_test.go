@@ -52,7 +52,7 @@ func comparisons() (all []comparison) {
 // TestKernelResults is the quick part of TestKernelLibraries.
 func TestKernelResults(t *testing.T) {
 	quick := comparison{arguments: []string{"features.py", "helper_ids", "async_copy", "matched_struct"}, breakpoints: []string{"@async_copy"}}
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		stack.RequirePoCL(t)
 		quick.run(t, stack, t.Fatalf)
 	})

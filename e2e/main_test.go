@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,11 +19,9 @@ import (
 )
 
 var (
-	intel       = flag.Bool("intel", false, "test Intel's runtime, which OCL_ICD_VENDORS must select")
-	everyClient = flag.Bool("every-client", false, "run each scenario as both clients on each stack")
-	patience    = flag.Duration("patience", 8*time.Minute, "how long a session may last before its test fails where it stands")
-	binary      string
-	profiles    = []client.Profile{client.VSCode, client.NvimDAP}
+	intel    = flag.Bool("intel", false, "test Intel's runtime, which OCL_ICD_VENDORS must select")
+	patience = flag.Duration("patience", 8*time.Minute, "how long a session may last before its test fails where it stands")
+	binary   string
 	// library holds the Python modules that any test program can import.
 	library = filepath.Join(testenv.Root(), "e2e", "testdata", "lib")
 	// released holds what earlier releases put into a job. An ordinary user's run has a copy of its own.
@@ -58,49 +55,8 @@ func buildAndRun(m *testing.M) (status int) {
 	return status
 }
 
-func eachStack(t *testing.T, test func(*testing.T, testenv.Stack)) {
-	t.Parallel()
-	for _, stack := range testenv.Stacks {
-		t.Run(stack.Name, func(t *testing.T) {
-			t.Parallel()
-			stack.Require(t)
-			test(t, stack)
-		})
-	}
-}
-
-func eachProfile(t *testing.T, test func(*testing.T, client.Profile)) {
-	for _, profile := range profiles {
-		t.Run(profile.ID, func(t *testing.T) {
-			t.Parallel()
-			test(t, profile)
-		})
-	}
-}
-
-// eachClientOf gives each stack a different one, so that a scenario meets them all in half the time.
-func eachClientOf(t *testing.T, stack testenv.Stack, folder string) {
-	own := slices.IndexFunc(testenv.Stacks, func(s testenv.Stack) bool { return s.Name == stack.Name })
-	for i, profile := range profiles {
-		if i == own || *everyClient {
-			t.Run(profile.ID, func(t *testing.T) {
-				t.Parallel()
-				runScenarios(t, folder, stack, profile)
-			})
-		}
-	}
-}
-
-func scenariosIn(t *testing.T, folder string) []string {
-	files, err := filepath.Glob(filepath.Join("testdata", folder, "*.txt"))
-	if len(files) == 0 {
-		t.Fatalf("%s has no scenarios: %v", folder, err)
-	}
-	return files
-}
-
 func runScenarios(t *testing.T, folder string, stack testenv.Stack, profile client.Profile) {
-	runScenarioFiles(t, scenariosIn(t, folder), stack, profile)
+	runScenarioFiles(t, selected(t, folder, stack, profile), stack, profile)
 }
 
 func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile client.Profile) {

@@ -27,7 +27,7 @@ func TestRaces(t *testing.T) {
 	testenv.Old.Require(t)
 	var files []string
 	for _, name := range racyScenarios {
-		files = append(files, filepath.Join("testdata", name+".txt"))
+		files = append(files, scenarioFile(name))
 	}
 	runScenarioFiles(t, files, testenv.Old, client.VSCode)
 }

@@ -33,7 +33,7 @@ type switching struct {
 
 // TestSwitching holds every frame of every stop to what the program's comments say of its line.
 func TestSwitching(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		e, err := openEditor(client.VSCode, t.TempDir(), os.Environ())
 		check(t, err)
 		defer func() { check(t, e.close()) }()
