@@ -83,5 +83,24 @@ func (s *system) attachAndDetach(t *testing.T) {
 	must(t, program.Wait())
 }
 
+// Threads are let go one by one, and an early one may end the program before the others' turn.
+func (s *system) exitDuringDetach(t *testing.T) {
+	path := s.command(t, "threads").Path
+	for range 5 {
+		program := exec.CommandContext(t.Context(), path, "crowd")
+		must(t, program.Start())
+		for len(procfs.Threads(program.Process.Pid)) < 200 {
+			time.Sleep(time.Millisecond)
+		}
+		process, err := s.attach(program.Process.Pid)
+		must(t, err)
+		d := control(t, process, path)
+		must(t, d.WriteMemory([]byte{1}, d.symbols["quit"]))
+		must(t, d.Detach())
+		_ = program.Wait() // the tracer, which is this process too, may have taken the status
+		expect(t, "threads left", len(procfs.Threads(program.Process.Pid)), 0)
+	}
+}
+
 // This patch would kill the program if it stayed.
 const trapInstruction = 0xcc

@@ -22,6 +22,7 @@ func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Pr
 	t.Run("unrunnable program", s.unrunnable)
 	t.Run("the end of a mapping", s.mappingEnd)
 	t.Run("attach and detach", s.attachAndDetach)
+	t.Run("an exit during a detach", s.exitDuringDetach)
 	t.Run("children", s.children)
 	t.Run("suspension", s.suspension)
 	t.Run("a late thread's overflow", s.lateOverflow)

@@ -94,8 +94,17 @@ func (p *process) Detach() error {
 		}
 		err = errors.Join(err, failure)
 	}
-	err = errors.Join(err, p.Signal(syscall.SIGCONT), p.group.Detach(false))
+	err = errors.Join(err, p.Signal(syscall.SIGCONT), p.releaseThreads())
 	p.grouped = false
 	_ = p.life.end(&backend.Exit{Code: -1}) // it is no longer ours to signal
+	return err
+}
+
+// releaseThreads lets the threads go one by one. An early one may end the program, and the rest are then gone.
+func (p *process) releaseThreads() error {
+	err := p.group.Detach(false)
+	if err != nil && strings.HasSuffix(err.Error(), syscall.ESRCH.Error()) { // Delve keeps only the text
+		return nil
+	}
 	return err
 }

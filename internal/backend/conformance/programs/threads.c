@@ -1,7 +1,8 @@
 /* threads waves: 20 waves of 16 threads, which end at different times, call hit
    threads churn: hit is called 200 times while threads are created nonstop
    threads spin:  3 threads call hit until told to quit
-   threads suspend N: the same, until the program has sent itself signal N */
+   threads suspend N: the same, until the program has sent itself signal N
+   threads crowd: one of 200 threads ends the program as soon as it is told to quit */
 #include "common.h"
 
 static void *some(void *count)
@@ -23,6 +24,18 @@ static void *churn(void *unused)
     for (pthread_t thread; !quit; pthread_join(thread, NULL))
         pthread_create(&thread, NULL, some, 0);
     return NULL;
+}
+
+static void *idle(void *unused)
+{
+    for (;;)
+        pause();
+}
+
+static void *leave(void *unused)
+{
+    spin(NULL);
+    _exit(0);
 }
 
 static void start(pthread_t *threads, long count, void *(*work)(void *))
@@ -50,6 +63,11 @@ int main(int argc, char **argv)
         some((void *)200);
         quit = 1;
         join(threads, 3);
+    } else if (!strcmp(argv[1], "crowd")) {
+        for (int i = 0; i < 198; i++)
+            start(threads, 1, idle);
+        start(threads, 1, leave);
+        join(threads, 1);
     } else {
         start(threads, 3, spin);
         if (!strcmp(argv[1], "suspend")) {
