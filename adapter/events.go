@@ -3,6 +3,7 @@ package adapter
 import (
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/session"
@@ -59,6 +60,14 @@ func (e events) ThreadChanged(id int, started bool) {
 		reason = "started"
 	}
 	e.out.raise("thread", dap.ThreadEventBody{Reason: reason, ThreadId: id})
+}
+
+func (e events) Checked(summary check.Summary) {
+	for i, count := range summary.Counts {
+		summary.Counts[i].File = e.sources.nameOf(count.File)
+		summary.Counts[i].Line = e.lineToClient(count.Line)
+	}
+	e.out.raise(dapio.CheckedEvent, summary)
 }
 
 func (e events) Exited(code int) { e.out.raise("exited", dap.ExitedEventBody{ExitCode: code}) }

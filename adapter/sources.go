@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -44,6 +45,12 @@ func (s *sources) describe(file string) *dap.Source {
 		file = plan.Paths.ToClient(file)
 	}
 	return s.client.source(file)
+}
+
+// nameOf is for a text. It gives what describe would: the path, or else the name.
+func (s *sources) nameOf(file string) string {
+	described := s.describe(file)
+	return cmp.Or(described.Path, described.Name)
 }
 
 // generatedName keeps the name that Python has for a text, such as <string>.

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -79,6 +80,8 @@ type Host interface {
 	// Hit applies a breakpoint's condition, hit count and log message. It may release the lock, and
 	// returns soon after ctx ends. The Evaluator is nil where there are no variables.
 	Hit(ctx context.Context, breakpoint *Breakpoint, frame Evaluator) Verdict
+	// Checked comes just before Ended, if any check has been on.
+	Checked(check.Summary)
 	// Stopped reports a stop, which lasts until Continue.
 	Stopped(Debugger, Event)
 	// Resumed says that a debugger is letting the program run, whether or not it was asked to.

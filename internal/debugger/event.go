@@ -1,6 +1,9 @@
 package debugger
 
-import "github.com/dap-numba/dap-numba/types"
+import (
+	"github.com/dap-numba/dap-numba/internal/check"
+	"github.com/dap-numba/dap-numba/types"
+)
 
 // Reason is why the program stopped, in the protocol's words.
 type Reason string
@@ -36,8 +39,8 @@ type Event struct {
 type ExceptionFilters struct {
 	// Uncaught stops one that is going to leave compiled code. Raised stops every one.
 	Uncaught, Raised bool
-	// NaN stops where one is first stored.
-	NaN bool
+	// Checks stop at each faulty line, once.
+	Checks check.Set
 }
 
 // Exception is an exception at the place where it is leaving a call, or is being caught.
@@ -47,6 +50,13 @@ type Exception struct {
 	Leaving        bool
 	// ID is the same all the way up the stack.
 	ID uint64
+	// Finding is set if this is no exception of the program's, but a fault that a check has found.
+	Finding *check.Finding
+}
+
+// Found presents a finding as an exception.
+func Found(finding check.Finding) Exception {
+	return Exception{Class: finding.Check.Kind().Class, Message: finding.Message, Finding: &finding}
 }
 
 // Machine is a stopped process, below the level of its source.

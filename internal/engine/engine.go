@@ -73,6 +73,7 @@ func (e *Engine) SetDataBreakpoints(breakpoints []*debugger.Breakpoint) {
 
 // SetExceptionFilters implements debugger.Native.
 func (e *Engine) SetExceptionFilters(filters debugger.ExceptionFilters) {
+	filters.Checks |= e.plan.CheckSet()
 	e.exceptions.SetFilters(filters)
 	e.runner.replant()
 }

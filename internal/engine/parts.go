@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/engine/breakpoints"
 	"github.com/dap-numba/dap-numba/internal/engine/stepping"
@@ -52,6 +53,17 @@ func (p *parts) status(breakpoint *debugger.Breakpoint) (status debugger.Status,
 		return p.watchpoints.Status(breakpoint)
 	}
 	return p.breakpoints.Status(breakpoint)
+}
+
+func (p *parts) summariseChecks() {
+	if !p.exceptions.HasChecked() {
+		return
+	}
+	summary := check.Summary{Counts: []check.Count{}, Unchecked: []string{}}
+	for _, checker := range target.RuntimesThatAre[Checker](p.target.Runtimes) {
+		summary.Add(checker.Summary())
+	}
+	p.host.Checked(summary)
 }
 
 func (p *parts) passOnNotices() {

@@ -66,7 +66,7 @@ func (p *parts) interest() Interest {
 	interest := p.breakpoints.Interest()
 	interest.All = p.watchpoints.AnyBound() || p.stepper.Reason() == debugger.ReasonEntry
 	interest.Running = p.stepper.AwaitsDebugBuild()
-	interest.NaN = p.exceptions.Filters().NaN
+	interest.Checks = p.exceptions.Filters().Checks
 	return interest
 }
 

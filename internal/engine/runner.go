@@ -249,6 +249,7 @@ func (r *runner) end(err error) {
 	}
 	defer r.host.Ended(exit) // even if a runtime fails to explain its breakpoints
 	r.breakpoints.End()
+	r.summariseChecks()
 	r.threads.set(nil)
 }
 

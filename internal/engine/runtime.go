@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/debugger/inspect"
 	"github.com/dap-numba/dap-numba/internal/engine/breakpoints"
@@ -16,6 +17,8 @@ type (
 	Watcher = target.Watcher
 	// Rebuilder is a Runtime whose code runs optimised until it is looked at.
 	Rebuilder = target.Rebuilder
+	// Checker is a Runtime that can look for faults.
+	Checker = target.Checker
 	// Router is a Runtime whose code has an optimised copy, which runs unless its sites are wanted.
 	Router = target.Router
 	// Recorder is a Runtime that keeps its own record of some calls.
@@ -68,6 +71,9 @@ type (
 	// ExceptionFilters says which exceptions stop the program.
 	ExceptionFilters = debugger.ExceptionFilters
 )
+
+// Found presents a finding as an exception.
+func Found(finding check.Finding) Exception { return debugger.Found(finding) }
 
 // IsStackOverflow reports whether a bad access lies between the stack pointer and an outer frame.
 func IsStackOverflow(fault *backend.Fault, sp, outerFrame uint64) bool {

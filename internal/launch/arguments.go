@@ -15,6 +15,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
@@ -50,6 +51,7 @@ type Arguments struct {
 	BoundsCheck  bool                 `json:"boundsCheck"`
 	Parallel     string               `json:"parallel"`
 	DebugBuild   string               `json:"debugBuild"`
+	Checks       []string             `json:"checks,omitempty"`
 	PathMappings []source.PathMapping `json:"pathMappings,omitempty"`
 	Interpreted  bool                 `json:"interpreted"`
 	DebugpyPath  string               `json:"debugpyPath,omitempty"`
@@ -65,6 +67,12 @@ func Defaults() Arguments {
 
 // IsAttach reports whether the program is not ours to start.
 func (a Arguments) IsAttach() bool { return a.ProcessID != 0 || a.CoreFile != "" }
+
+// CheckSet gives the checks that are on from the start, whatever the exception filters are.
+func (a Arguments) CheckSet() check.Set {
+	set, _ := check.Parse(a.Checks) // Parse has refused any mistake
+	return set
+}
 
 // InTerminal reports whether the client is to provide a terminal.
 func (a Arguments) InTerminal() bool { return strings.HasSuffix(a.Console, "Terminal") }
@@ -120,6 +128,9 @@ func Parse(raw json.RawMessage, attaching bool) (arguments Arguments, warnings [
 		}
 	}
 	warnings = append(warnings, arguments.adaptDebugpyKeys(given)...)
+	if _, err := check.Parse(arguments.Checks); err != nil {
+		return arguments, warnings, fmt.Errorf(`"checks": %w`, err)
+	}
 	if attaching && !arguments.IsAttach() {
 		return arguments, warnings, cmp.Or(refuseSockets(given), arguments.checkAttach())
 	}

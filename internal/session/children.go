@@ -105,6 +105,7 @@ func (o *offspring) configurationFor(pid int) map[string]any {
 		"processId":    pid,
 		"justMyCode":   o.plan.JustMyCode,
 		"interpreted":  o.plan.Interpreted,
+		"checks":       append([]string{}, o.plan.Checks...),
 		"debugpyPath":  o.plan.DebugpyPath,
 		"pathMappings": append([]source.PathMapping{}, o.plan.PathMappings...), // never null
 	}

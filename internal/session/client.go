@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
@@ -17,6 +18,8 @@ type Client interface {
 	Continued(thread int)
 	BreakpointChanged(*debugger.Breakpoint, debugger.Status)
 	ThreadChanged(id int, started bool)
+	// Checked comes before Exited, if any check has been on.
+	Checked(check.Summary)
 	Exited(code int)
 	// Terminated is the last call of a run.
 	Terminated()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/backend"
 	"github.com/dap-numba/dap-numba/internal/backend/untraced"
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
@@ -73,6 +74,8 @@ func (h *host) Notice(text string) {
 	h.streams.flush()
 	h.client.Output("console", text+"\n")
 }
+
+func (h *host) Checked(summary check.Summary) { h.client.Checked(summary) }
 
 func (h *host) Ended(exit *backend.Exit) {
 	h.control.forgetStops()

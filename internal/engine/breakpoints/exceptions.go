@@ -1,6 +1,7 @@
 package breakpoints
 
 import (
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/engine/target"
 	"github.com/dap-numba/dap-numba/internal/engine/traps"
@@ -12,6 +13,15 @@ type Exceptions struct {
 	filters    debugger.ExceptionFilters
 	raises     traps.Addresses
 	unwindings map[int]unwinding // by thread
+	hasChecked bool
+	found      map[faultyLine]bool
+}
+
+// faultyLine stops the program once for each check.
+type faultyLine struct {
+	check check.Set
+	file  string
+	line  int
 }
 
 // unwinding is an exception that has been reported, on its way to the next of the user's calls.
@@ -19,14 +29,18 @@ type unwinding struct{ id, nextCall uint64 }
 
 // NewExceptions begins with no filter set.
 func NewExceptions(t *target.Target) *Exceptions {
-	return &Exceptions{target: t, unwindings: map[int]unwinding{}}
+	return &Exceptions{target: t, unwindings: map[int]unwinding{}, found: map[faultyLine]bool{}}
 }
 
 // SetFilters replaces the filters.
 func (e *Exceptions) SetFilters(filters debugger.ExceptionFilters) {
 	e.filters = filters
+	e.hasChecked = e.hasChecked || filters.Checks != 0
 	clear(e.unwindings)
 }
+
+// HasChecked reports whether any check has ever been on.
+func (e *Exceptions) HasChecked() bool { return e.hasChecked }
 
 // Filters gives the last that were set.
 func (e *Exceptions) Filters() debugger.ExceptionFilters { return e.filters }
@@ -52,6 +66,9 @@ func (e *Exceptions) At(thread int) *debugger.Exception {
 		return nil
 	}
 	exception := top.Exception()
+	if exception.Finding != nil {
+		return e.once(exception, top)
+	}
 	reported := e.unwindings[thread] == unwinding{exception.ID, top.Call}
 	delete(e.unwindings, thread)
 	if exception.Leaving {
@@ -60,6 +77,16 @@ func (e *Exceptions) At(thread int) *debugger.Exception {
 	if reported {
 		return nil
 	}
+	return &exception
+}
+
+// once passes over a finding if its check is off, or has already stopped on that line.
+func (e *Exceptions) once(exception debugger.Exception, top target.Frame) *debugger.Exception {
+	line := faultyLine{exception.Finding.Check, top.File, top.Line}
+	if e.found[line] || !e.filters.Checks.Has(line.check) {
+		return nil
+	}
+	e.found[line] = true
 	return &exception
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/dap-numba/dap-numba/internal/backend"
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/symbols"
@@ -64,8 +65,14 @@ type Interest struct {
 	Functions []string
 	// Running is the code that is running now, and All is any.
 	Running, All bool
-	// NaN means that the exception filter of that name is on.
-	NaN bool
+	// Checks are those that are on.
+	Checks check.Set
+}
+
+// Checker is a Runtime that can look for faults. Its Code is a Raiser, whose Exception there has a Finding.
+type Checker interface {
+	// Summary comes once the process has gone, so counts must be kept where they outlast it.
+	Summary() check.Summary
 }
 
 // Router is a Runtime whose code has an optimised copy, which passes no sites, and runs unless they are wanted.

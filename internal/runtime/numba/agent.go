@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/source"
@@ -167,7 +168,7 @@ func (a *agent) expect(files []string) error {
 
 // look names the lines and functions that have breakpoints.
 func (a *agent) look(interest engine.Interest) error {
-	now := watched{Functions: interest.Functions, Everything: interest.NaN}
+	now := watched{Functions: interest.Functions, Everything: interest.Checks.Has(check.NaN)}
 	for _, site := range interest.Lines {
 		if now.Lines == nil {
 			now.Lines = map[string][]int{}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/expr/condition"
 	"github.com/dap-numba/dap-numba/internal/source"
@@ -169,6 +170,6 @@ func (c *code) Returns(addr uint64) []uint64 {
 func (c *code) Raises(filters engine.ExceptionFilters) []uint64 {
 	return addresses(c.functions, func(m marker) bool {
 		return m.Kind == uncaught && (filters.Uncaught || filters.Raised) || (m.Kind == passing || m.Kind == caught) && filters.Raised ||
-			(m.Kind == nanStored || m.Kind == nanSwitch) && filters.NaN
+			(m.Kind == nanStored || m.Kind == nanSwitch) && filters.Checks.Has(check.NaN)
 	})
 }

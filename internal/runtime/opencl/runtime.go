@@ -138,7 +138,7 @@ func (r *Runtime) openLayer(module *symbols.Module) {
 
 // Look implements engine.Rebuilder.
 func (r *Runtime) Look(interest engine.Interest) {
-	interest.NaN = false // kernels have no such filter
+	interest.Checks = 0 // kernels have none
 	if reflect.DeepEqual(interest, r.interest) {
 		return
 	}

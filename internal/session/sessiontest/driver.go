@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/session"
 )
@@ -199,6 +200,8 @@ func (c *client) BreakpointChanged(breakpoint *debugger.Breakpoint, status debug
 }
 
 func (c *client) ThreadChanged(int, bool) {}
+
+func (c *client) Checked(check.Summary) { c.news = append(c.news, "checked") }
 
 func (c *client) Exited(code int) { c.news = append(c.news, fmt.Sprint("exited ", code)) }
 
