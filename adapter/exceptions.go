@@ -11,6 +11,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/debugger"
+	"github.com/dap-numba/dap-numba/internal/source"
 )
 
 func exceptionFamily() family {
@@ -91,6 +92,8 @@ func explanation(r *request, found *check.Finding) string {
 func placesOf(r *request, found *check.Finding) []check.Place {
 	places := append([]check.Place{}, found.Related...)
 	for i, place := range places {
+		text, _ := source.ReadText(r.sources.pathOf(*r.sources.describe(place.File))) // a place is worth giving without it
+		places[i].Source, _ = source.LineOf(text, place.Line)
 		places[i].File = r.sources.nameOf(place.File)
 	}
 	return places

@@ -18,6 +18,8 @@ type Place struct {
 	Function string `json:"name"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
+	// Source is the line's text. The adapter fills it in.
+	Source string `json:"source,omitempty"`
 }
 
 // Summary is what the checks of one process came to.

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/launch"
 )
 
@@ -12,6 +13,7 @@ func completeFlags(commands []*cobra.Command) {
 		"parallel":    cobra.FixedCompletions([]string{launch.Auto, launch.Serial, launch.Threads}, cobra.ShellCompDirectiveNoFileComp),
 		"debug-build": cobra.FixedCompletions([]string{launch.Auto, launch.Always}, cobra.ShellCompDirectiveNoFileComp),
 		"break":       cobra.FixedCompletions([]string{"py", "cl", "c", "cc", "cpp", "h"}, cobra.ShellCompDirectiveFilterFileExt),
+		"checks":      cobra.FixedCompletions(append(check.All.Names(), "default", "all"), cobra.ShellCompDirectiveNoFileComp),
 		"cwd":         cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
 	for _, name := range []string{"print", "max-stops", "depth", "items", "module", "env", "save", "ranks"} {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/cli/headless"
@@ -46,9 +47,14 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
   mpirun -n 4 dap-numba run --ranks 0 -b halo.py:31 halo.py
   dap-numba run -b relax --module solver.main`,
 		DisableFlagsInUseLine: true,
-		RunE:                  func(_ *cobra.Command, args []string) error { return f.run(args) },
+		RunE:                  func(_ *cobra.Command, args []string) error { return f.run(args, "run -b heat.py:14") },
 	}
-	flags, keys := command.Flags(), &f.Launch
+	f.add(command.Flags())
+	return command
+}
+
+func (f *runFlags) add(flags *pflag.FlagSet) {
+	keys := &f.Launch
 	flags.SetInterspersed(false)
 	flags.SortFlags = false
 	flags.StringArrayVarP(&f.Breakpoints, "break", "b", nil, "stop at `FILE:LINE`, or in the function of that name (repeatable)")
@@ -59,7 +65,7 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 	flags.IntVar(&f.Depth, "depth", 1, "open variables `N` levels deep")
 	flags.IntVar(&f.Items, "items", 6, "show the first `N` items of an array")
 	flags.BoolVar(&f.json, "json", false, "write one JSON object a line")
-	flags.BoolVar(&f.NaN, "nan", false, "stop where Numba code first stores a NaN")
+	flags.BoolVar(&f.NaN, "nan", false, "stop where compiled code makes its first NaN")
 	flags.StringVar(&keys.CoreFile, "core", "", "show the stack and the variables in the core dump `FILE`, in place of running a PROGRAM")
 	f.program.add(flags, keys, "let only the MPI ranks in `LIST` stop, such as 0,2-3")
 	flags.BoolVar(&keys.StopOnEntry, "stop-on-entry", false, "stop on the first line of compiled code that runs")
@@ -69,11 +75,10 @@ Flags go before PROGRAM; whatever follows it is passed to the program.`,
 	flags.BoolVar(&keys.SubProcess, "sub-process", true, "debug the Python processes that the program starts")
 	flags.StringArrayVar(&f.mappings, "path-mapping", nil, "find files built under REMOTE in LOCAL, given `LOCAL=REMOTE` (repeatable)")
 	flags.StringVar(&f.log, logFlag, "", logUsage)
-	return command
 }
 
 // complete turns the flags that are not launch keys as they stand into ones that are.
-func (f *runFlags) complete(args []string) error {
+func (f *runFlags) complete(args []string, example string) error {
 	keys := &f.Launch
 	switch {
 	case min(f.MaxStops, f.Depth, f.Items) < 0:
@@ -83,7 +88,7 @@ func (f *runFlags) complete(args []string) error {
 	case keys.CoreFile != "":
 		keys.SubProcess = false
 	default:
-		if err := f.program.complete(keys, args, "run -b heat.py:14"); err != nil {
+		if err := f.program.complete(keys, args, example); err != nil {
 			return err
 		}
 	}
@@ -100,8 +105,8 @@ func (f *runFlags) complete(args []string) error {
 	return nil
 }
 
-func (f *runFlags) run(args []string) error {
-	if err := f.complete(args); err != nil {
+func (f *runFlags) run(args []string, example string) error {
+	if err := f.complete(args, example); err != nil {
 		return err
 	}
 	printer, streams := headless.NewTextPrinter(os.Stdout, os.Stderr), []*os.File{os.Stdin, os.Stdout, os.Stderr}

@@ -2,12 +2,14 @@ package headless
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/launch"
 )
@@ -22,6 +24,8 @@ type family struct {
 	mu       sync.Mutex
 	printer  Printer
 	children []*session
+	findings []Finding
+	checked  check.Summary
 }
 
 // Run debugs a program to its end, and gives its exit status.
@@ -41,7 +45,7 @@ func Run(c *client.Client, options Options, printer Printer, startAdapter func()
 		}
 		s.dropHeld()
 	}
-	if err != nil {
+	if err = errors.Join(err, f.summarise(root)); err != nil {
 		return 0, err
 	}
 	err = f.finish(root)

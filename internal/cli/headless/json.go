@@ -21,6 +21,26 @@ func (p jsonPrinter) Stop(stop Stop) error {
 	}{"stopped", stop})
 }
 
+// Finding leaves each to the Summary, when its count is known.
+func (jsonPrinter) Finding(Finding) error { return nil }
+
+func (p jsonPrinter) Summary(summary Summary) error {
+	for _, finding := range summary.Findings {
+		err := p.encoder.Encode(struct {
+			Event string `json:"event"`
+			Finding
+		}{"finding", finding})
+		if err != nil {
+			return err
+		}
+	}
+	return p.encoder.Encode(struct {
+		Event    string `json:"event"`
+		Findings int    `json:"findings"`
+		Summary
+	}{"summary", len(summary.Findings), summary})
+}
+
 func (p jsonPrinter) Output(from Origin, category, text string) error {
 	return p.encoder.Encode(struct {
 		Event    string `json:"event"`

@@ -1,4 +1,4 @@
-// Package headless is the session behind `dap-numba run`: it reports each stop, and goes on.
+// Package headless is the session behind `dap-numba run` and `check`: it reports each stop, and goes on.
 package headless
 
 import (
@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/launch"
@@ -21,7 +22,9 @@ type Options struct {
 	MaxStops    int      // 0 for no limit
 	// Depth is how many levels of a variable to open, and Items how many items of each.
 	Depth, Items int
-	NaN          bool // stop where one is first stored
+	NaN          bool // stop where one is first made
+	// Checks, unless there are none, are reported as findings. The launch must name them too.
+	Checks check.Set
 	// Rank, if set, is this process's in an MPI job.
 	Rank      *int
 	Interrupt Interrupt
@@ -40,6 +43,8 @@ type Origin struct {
 // Printer writes what happens.
 type Printer interface {
 	Stop(Stop) error
+	Finding(Finding) error
+	Summary(Summary) error
 	// Output takes the program's output, or with the category "console" a message of our own.
 	Output(from Origin, category, text string) error
 	Exit(from Origin, status int) error
@@ -130,6 +135,8 @@ func (s *session) handle(event client.Message) error {
 			s.breakpoints.update(body.Breakpoint)
 			return nil
 		})
+	case dapio.CheckedEvent:
+		return on(event, s.family.noteChecked)
 	case "exited":
 		return on(event, func(body dap.ExitedEventBody) error {
 			s.status = body.ExitCode
@@ -146,6 +153,8 @@ func (s *session) stopped(body dap.StoppedEventBody) error {
 	}
 	switch {
 	case s.isIdlePause(stop):
+	case stop.finding != nil:
+		err = s.reportFinding(stop)
 	case stop.Reason == "breakpoint" && s.MaxStops > 0 && s.stops >= s.MaxStops: // a call of breakpoint() cannot be removed
 	case s.holds(stop) && stop.unheard:
 		err = s.reportLost(stop)

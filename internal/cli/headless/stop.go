@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
@@ -27,6 +28,7 @@ type Stop struct {
 
 	// unheard means that no Python is on the thread's stack, and interrupted that Ctrl-C has been pressed.
 	unheard, interrupted bool
+	finding              *dapio.Finding
 }
 
 // holds is true of an exception that the interpreter may yet catch. A signal is reported at once,
@@ -69,7 +71,8 @@ type Variable struct {
 
 func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 	stop = Stop{Reason: body.Reason, Thread: body.ThreadId, Stack: []Frame{}, Scopes: []Scope{}}
-	if body.Reason == "exception" {
+	stop.finding = s.findingAt(body.Reason)
+	if body.Reason == "exception" && stop.finding == nil {
 		var info dap.ExceptionInfoResponseBody
 		if err := s.client.Call("exceptionInfo", dap.ExceptionInfoArguments{ThreadId: body.ThreadId}, &info); err != nil {
 			return stop, err

@@ -82,16 +82,20 @@ func (p textPrinter) Stop(stop Stop) error {
 	var text page
 	text.linef("")
 	text.heading(stop)
+	text.variables(stop)
+	return writeLines(p.out, stop.label(), text.String())
+}
+
+func (p *page) variables(stop Stop) {
 	for _, scope := range stop.Scopes {
-		text.section(scope.Name, scope.Variables)
+		p.section(scope.Name, scope.Variables)
 	}
 	if len(stop.Expressions) > 0 {
-		text.section("Expressions", stop.Expressions)
+		p.section("Expressions", stop.Expressions)
 	}
 	for _, saved := range stop.Saved {
-		text.saved(saved)
+		p.saved(saved)
 	}
-	return writeLines(p.out, stop.label(), text.String())
 }
 
 func (p *page) heading(stop Stop) {
@@ -103,15 +107,17 @@ func (p *page) heading(stop Stop) {
 	if stop.Reason == "pause" && stop.interrupted {
 		what = "Interrupted"
 	}
+	p.calls(what, stop)
+}
+
+func (p *page) calls(what string, stop Stop) {
 	if len(stop.Stack) == 0 {
 		p.linef("%s outside your code", what)
 		return
 	}
 	top := stop.Stack[0]
 	p.linef("%s in %s at %s:%d", what, top.Name, relative(top.File), top.Line)
-	if statement := strings.TrimSpace(strings.ReplaceAll(stop.Source, "\t", " ")); statement != "" {
-		p.linef("    %s", statement)
-	}
+	p.statement(stop.Source)
 	const mostCallers = 10
 	for i, caller := range stop.Stack[1:] {
 		if i == mostCallers {
@@ -119,6 +125,12 @@ func (p *page) heading(stop Stop) {
 			break
 		}
 		p.linef("  called from %s at %s:%d", caller.Name, relative(caller.File), caller.Line)
+	}
+}
+
+func (p *page) statement(line string) {
+	if text := strings.TrimSpace(strings.ReplaceAll(line, "\t", " ")); text != "" {
+		p.linef("    %s", text)
 	}
 }
 
