@@ -42,6 +42,8 @@ func (c *client) tree() types.Client {
 
 func (c *client) isNvimDAP() bool { return c.traits.ClientID == "neovim" }
 
+func (c *client) isHeadless() bool { return c.traits.ClientID == "dap-numba" }
+
 // startOfLast gives the position of the last so many UTF-16 units of a text.
 func (c *client) startOfLast(text string, length int) int {
 	units := utf16.Encode([]rune(text))

@@ -68,6 +68,11 @@ func (e events) Checked(summary check.Summary) {
 		summary.Counts[i].Line = e.lineToClient(count.Line)
 	}
 	e.out.raise(dapio.CheckedEvent, summary)
+	if !e.isHeadless() { // which has a summary of its own
+		for _, what := range summary.Unchecked {
+			e.Output("console", "Not checked: "+what+"\n")
+		}
+	}
 }
 
 func (e events) Exited(code int) { e.out.raise("exited", dap.ExitedEventBody{ExitCode: code}) }

@@ -74,6 +74,7 @@ func exceptionInfo(r *request, arguments dap.ExceptionInfoArguments) (any, error
 	if exception.Uncaught {
 		body.BreakMode = "unhandled"
 	}
+	body.Details.StackTrace = exception.Text
 	if exception.Finding != nil {
 		body.Details.StackTrace = explanation(r, exception.Finding)
 	}

@@ -15,6 +15,8 @@ func TestNeovimSession(t *testing.T) { runWithNvimDAP(t, "session.lua") }
 
 func TestNeovimHabits(t *testing.T) { runWithNvimDAP(t, "habits.lua") }
 
+func TestNeovimCheck(t *testing.T) { runWithNvimDAP(t, "check.lua") }
+
 func runWithNvimDAP(t *testing.T, script string) {
 	checkout := os.Getenv("NVIM_DAP_DIR")
 	// CI cannot have it: no package does, and its licence keeps it out of this repository.

@@ -48,6 +48,8 @@ type Exception struct {
 	Class, Message string
 	Uncaught       bool
 	Leaving        bool
+	// Text, if set, is a long account, of which the Message is the gist.
+	Text string
 	// ID is the same all the way up the stack.
 	ID uint64
 	// Finding is set if this is no exception of the program's, but a fault that a check has found.

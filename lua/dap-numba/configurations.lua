@@ -19,11 +19,14 @@ local function pick_process()
   return require("dap.utils").pick_process()
 end
 
+-- An IndexError would end the program at its first fault.
+local check = { name = "check current file", program = "${file}", checks = { "default" }, boundsCheck = false }
 local python = {
   { name = "current file", program = "${file}" },
   { name = "current file, with arguments", program = "${file}", args = ask_for_arguments },
   { name = "current file, compiled code only", program = "${file}", interpreted = false },
   { name = "current file, with child processes", program = "${file}", subProcess = true },
+  check,
   { name = "module", module = ask("Module: ") },
 }
 local host = { { name = "host program", program = ask("Program: ", "file"), args = ask_for_arguments } }
@@ -37,6 +40,14 @@ local function complete(given, launch_keys)
   local defaults = { request = "launch", cwd = "${workspaceFolder}", console = "integratedTerminal" }
   local base = given.request == "attach" and {} or vim.tbl_extend("force", defaults, launch_keys)
   return vim.tbl_extend("force", base, given, { type = "dap-numba", name = "Numba/OpenCL: " .. given.name })
+end
+
+--- Gives the configuration that checks the current file.
+---@param checks string[] none for the default ones
+---@param launch_keys table
+---@return table
+function M.checking(checks, launch_keys)
+  return complete(vim.tbl_extend("force", check, { checks = #checks > 0 and checks or nil }), launch_keys)
 end
 
 --- Adds ours after the user's own, or in place of those from an earlier call.

@@ -60,6 +60,9 @@ function M.setup(options)
   vim.api.nvim_create_user_command("DapNumbaView", function(command)
     require("dap-numba.view").open(command.args ~= "" and command.args or vim.fn.expand("<cexpr>"), command.smods)
   end, { nargs = "?", desc = "Show an array or a buffer of the stopped program" })
+  vim.api.nvim_create_user_command("DapNumbaCheck", function(command)
+    dap.run(require("dap-numba.configurations").checking(command.fargs, M.options.launch or {}))
+  end, { nargs = "*", desc = "Run the current file, and stop at races, overruns and other faults" })
 end
 
 return M

@@ -191,6 +191,16 @@ test("VS Code", async (t) => {
     await code.idle();
   });
 
+  await step("the Check command stops at an overrun", async () => {
+    await code.command("Remove All Breakpoints");
+    await code.open("overrun.py", "@overrun");
+    await code.command("Numba/OpenCL: Check Current File");
+    await code.stoppedAt("overrun.py", "@overrun");
+    await page.locator(".exception-widget", { hasText: "this line reads a[4], but a has shape (4,)" }).waitFor();
+    await code.command("Debug: Continue");
+    await code.idle();
+  });
+
   await habits(code, viewer, step);
 
   await step("the doctor checks the chosen interpreter", async () => {

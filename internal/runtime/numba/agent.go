@@ -20,7 +20,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
-//go:embed agent/*.py agent/_dap_numba/*.py agent/_dap_numba/fast/*.py
+//go:embed agent/*.py agent/_dap_numba/*.py agent/_dap_numba/fast/*.py agent/_dap_numba/checks/*.py agent/_dap_numba/checks/*.so
 var agentFiles embed.FS
 
 // agent is our end of the channel that agent/_dap_numba/channel.py describes.
@@ -31,7 +31,7 @@ type agent struct {
 	settings settings
 	read     int64 // how much of the events file has been taken
 	started  bool
-	// wanted has the functions with breakpoints, and the libraries' files with any.
+	// wanted has the functions with breakpoints, the libraries' files with any, and the checks.
 	wanted []string
 	// inviteDebugpy is nil if debugpy is not to be started.
 	inviteDebugpy func() error
@@ -50,6 +50,8 @@ type settings struct {
 	// SerialIfWatched makes a prange loop serial if it is among what is Watched.
 	SerialIfWatched bool    `json:"serial_if_watched,omitempty"`
 	Watched         watched `json:"watched,omitzero"`
+	// Checks are compiled into each function from now on.
+	Checks check.Set `json:"checks,omitempty"`
 }
 
 // watched is what the user is looking at.
@@ -67,12 +69,14 @@ func settingsFor(plan *launch.Plan) settings {
 		Serial:          plan.Parallel == launch.Serial || automatic && always && !plan.Unattended,
 		AlwaysDebug:     always,
 		SerialIfWatched: automatic,
+		Checks:          plan.CheckSet(),
 	}
 }
 
 // event is a line of the events file. Each kind sets only some fields.
 type event struct {
 	Notice string `json:"notice"`
+	Spot   *spot  `json:"spot"`
 
 	Hooked      bool          `json:"hooked"`
 	JITDisabled bool          `json:"jit_disabled"`
@@ -166,7 +170,7 @@ func (a *agent) expect(files []string) error {
 	return a.writeSettings()
 }
 
-// look names the lines and functions that have breakpoints.
+// look names the lines and functions that have breakpoints, and the checks.
 func (a *agent) look(interest engine.Interest) error {
 	now := watched{Functions: interest.Functions, Everything: interest.Checks.Has(check.NaN)}
 	for _, site := range interest.Lines {
@@ -175,10 +179,10 @@ func (a *agent) look(interest engine.Interest) error {
 		}
 		now.Lines[site.File] = append(now.Lines[site.File], site.Line)
 	}
-	if a.version < 2 || reflect.DeepEqual(now, a.settings.Watched) {
+	if a.version < 2 || reflect.DeepEqual(now, a.settings.Watched) && interest.Checks == a.settings.Checks {
 		return nil
 	}
-	a.settings.Watched = now
+	a.settings.Watched, a.settings.Checks = now, interest.Checks
 	return a.writeSettings()
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/expr/condition"
 	"github.com/dap-numba/dap-numba/internal/source"
@@ -96,6 +95,7 @@ var (
 
 // code is a JIT object.
 type code struct {
+	runtime   *Runtime
 	paths     *source.Paths
 	functions []*function
 	split     map[string]*function // the Runtime's
@@ -170,6 +170,6 @@ func (c *code) Returns(addr uint64) []uint64 {
 func (c *code) Raises(filters engine.ExceptionFilters) []uint64 {
 	return addresses(c.functions, func(m marker) bool {
 		return m.Kind == uncaught && (filters.Uncaught || filters.Raised) || (m.Kind == passing || m.Kind == caught) && filters.Raised ||
-			(m.Kind == nanStored || m.Kind == nanSwitch) && filters.Checks.Has(check.NaN)
+			m.isWanted(filters.Checks, c.runtime.plan.CheckSet())
 	})
 }

@@ -98,16 +98,16 @@ func (c *code) Frames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
 	}
 	f := c.functionAt(machine.Position())
 	if f != nil && f.record.Fast != nil { // nothing is inlined in the marked copy of such a function
-		return f.markedFrames(machine, mem)
+		return c.markedFrames(f, machine, mem)
 	}
 	frames := c.fastFrames(machine, mem)
 	if f != nil {
-		frames = append(frames, f.markedFrames(machine, mem)...)
+		frames = append(frames, c.markedFrames(f, machine, mem)...)
 	}
 	return frames
 }
 
-func (f *function) markedFrames(machine *symbols.Frame, mem types.Memory) []engine.Frame {
+func (c *code) markedFrames(f *function, machine *symbols.Frame, mem types.Memory) []engine.Frame {
 	a := f.record.locate(f.location, liveCookie, machine, mem)
 	if a == nil {
 		return nil
@@ -121,7 +121,10 @@ func (f *function) markedFrames(machine *symbols.Frame, mem types.Memory) []engi
 			frames[0].Exception = func() engine.Exception { return a.exception(at.Kind) }
 		case nanStored:
 			frames[0].Exception = func() engine.Exception { return a.nan(at) }
-		case firstLine, laterLine, halting, returned, nanSwitch, inFastCode, inBareLoop:
+		case finding:
+			frames[0].Line = at.Line // a line's event may have been for another part of the statement
+			frames[0].Exception = func() engine.Exception { return c.runtime.findingAt(a, at) }
+		case firstLine, laterLine, halting, returned, nanSwitch, checkSwitch, inFastCode, inBareLoop:
 		}
 	}
 	return frames

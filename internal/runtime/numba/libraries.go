@@ -14,10 +14,10 @@ import (
 
 var _ engine.Librarian = (*Runtime)(nil)
 
-// lookInLibraries signals the agent if there is a new breakpoint that may be in one. Its settings name that already.
+// lookInLibraries signals the agent if there is a new check, or a new breakpoint that may be in one. Its settings name that already.
 func (r *Runtime) lookInLibraries(interest engine.Interest) {
 	a := r.agent
-	wanted := slices.Concat(interest.Functions, slices.DeleteFunc(slices.Clone(a.settings.BreakpointFiles), isOwnFile))
+	wanted := slices.Concat(interest.Functions, slices.DeleteFunc(slices.Clone(a.settings.BreakpointFiles), isOwnFile), (interest.Checks & needRebuild).Names())
 	isNew := slices.ContainsFunc(wanted, func(one string) bool { return !slices.Contains(a.wanted, one) })
 	a.wanted = wanted
 	if isNew && r.hooked {

@@ -3,6 +3,7 @@ package numba
 import (
 	"slices"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/types/numba"
 )
 
@@ -103,6 +104,10 @@ type site struct {
 	// Target is what a NaN was stored in. So many Indexes of it are in the scratch words.
 	Target  string `json:"target"`
 	Indexes int    `json:"indexes"`
+	// A finding has a Spot. IsStored means that its line has a test of a stored NaN too.
+	Check    check.Set `json:"check"`
+	Spot     uint64    `json:"spot"`
+	IsStored bool      `json:"isStored"`
 	// Caller is the place that a place's inlined call was made from, or that of a bare loop.
 	Caller int64 `json:"caller"`
 	// A bare loop has Places of its own. Stale are the offsets in the record that it leaves behind.

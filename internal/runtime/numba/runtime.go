@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/runtime/native"
@@ -32,6 +33,8 @@ type Runtime struct {
 	hasNewerRecords bool
 	// hasExplainedKeeping is for a notice that is given once.
 	hasExplainedKeeping bool
+	// checks are those that were on at the last Look.
+	checks check.Set
 	// stripped, if set, says why no compiled code can be heard of.
 	stripped string
 
@@ -42,6 +45,7 @@ type Runtime struct {
 	python      *pythonLayout
 	reentry     *reentry
 	troubles    []event
+	spots       spots
 	interpreted map[string]bool // the replaced functions whose Python the program has reached, by name
 
 	// presumedCompiled names the replaced functions for whose breakpoints debugpy was not started.
@@ -69,7 +73,7 @@ var (
 func NewRuntime(c *native.Runtime) *Runtime {
 	return &Runtime{
 		native: c, interpreted: map[string]bool{}, presumedCompiled: map[string]bool{},
-		outlines: map[[sha256.Size]byte]outline{},
+		outlines: map[[sha256.Size]byte]outline{}, spots: spots{},
 	}
 }
 
@@ -107,11 +111,13 @@ func (r *Runtime) Expect(files []string) error {
 	return r.agent.expect(files)
 }
 
-// Look implements engine.Rebuilder. It bears only on parallel functions that are yet to be compiled.
+// Look implements engine.Rebuilder.
 func (r *Runtime) Look(interest engine.Interest) {
 	if r.agent == nil {
 		return
 	}
+	r.explainLateChecks(interest.Checks &^ r.checks)
+	r.checks = interest.Checks
 	if err := r.agent.look(interest); err != nil {
 		r.notices = append(r.notices, fmt.Sprintf("A prange loop with a breakpoint may stay parallel: %v", err))
 	}
@@ -125,10 +131,13 @@ func (r *Runtime) Load(module *symbols.Module) engine.Code {
 		r.notices = append(r.notices, stockNotice)
 	}
 	r.checkLLVM(module)
-	if module.Path != "" || module.Debug() == nil {
+	if module.Path != "" {
+		return typingStopIn(module)
+	}
+	if module.Debug() == nil {
 		return nil
 	}
-	c := &code{paths: r.plan.Paths, split: r.split}
+	c := &code{runtime: r, paths: r.plan.Paths, split: r.split}
 	hasFastCode := false
 	for _, unit := range module.Debug().Units {
 		hasFastCode = hasFastCode || unit.Producer() == producer
@@ -159,6 +168,8 @@ func (r *Runtime) hearAgent() {
 		switch {
 		case news.Notice != "":
 			r.notices = append(r.notices, news.Notice)
+		case news.Spot != nil:
+			r.spots[news.Spot.Number] = *news.Spot
 		case news.Trouble != "":
 			r.troubles = append(r.troubles, news)
 		case news.Unsupported != "":

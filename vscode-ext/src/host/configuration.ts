@@ -70,6 +70,18 @@ export const configurations: vscode.DebugConfigurationProvider = {
   },
 };
 
+/** Runs the script that F5 would, with the default checks. */
+export async function checkCurrentFile(): Promise<void> {
+  const script = await scriptToRun(currentDocument());
+  if (script !== undefined) {
+    lastScript = script;
+    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(script));
+    // An IndexError would end the program at its first fault.
+    const keys = { checks: ["default"], boundsCheck: false };
+    await vscode.debug.startDebugging(folder, { ...launching(`Check ${path.basename(script)}`, script), ...keys });
+  }
+}
+
 /** Serves ${command:pickArgs}. The answer is for a shell to split. */
 export function pickArgs(): Thenable<string | undefined> {
   return vscode.window.showInputBox({ title: "Arguments", prompt: "As you would type them after the program's name" });

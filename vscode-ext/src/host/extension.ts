@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { Binary } from "./binary.ts";
-import { configurations, dynamicConfigurations, pickArgs } from "./configuration.ts";
+import { checkCurrentFile, configurations, dynamicConfigurations, pickArgs } from "./configuration.ts";
 import { runDoctor } from "./doctor.ts";
 import { provideInlineValuesInSessions } from "./inlineValues.ts";
 import { trackNotices } from "./notices.ts";
@@ -34,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
       dynamicConfigurations,
       vscode.DebugConfigurationProviderTriggerKind.Dynamic,
     ),
+    vscode.commands.registerCommand("dap-numba.check", checkCurrentFile),
     vscode.commands.registerCommand("dap-numba.doctor", () => binary.check() && runDoctor(binary.path, report)),
     vscode.commands.registerCommand("dap-numba.pickArgs", pickArgs),
     vscode.commands.registerCommand("dap-numba.pickProcess", pickProcess),

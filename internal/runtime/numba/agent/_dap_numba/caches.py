@@ -43,7 +43,7 @@ def _agents_digest() -> bytes:
 def _own_files(cache: caching.Cache) -> caching.IndexDataCacheFile | None:
     """Give None unless the function would be compiled as it was by any other such job."""
     settings = channel.settings()
-    if not has("unattended") or settings.watched or settings.breakpoint_files:
+    if not has("unattended") or settings.watched or settings.breakpoint_files or settings.checks:
         return None
     choices = (
         settings.just_my_code,

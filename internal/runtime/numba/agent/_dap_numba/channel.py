@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     always_debug: bool = False
     serial_if_watched: bool = False
     watched: dict[str, Any] | None = None
+    checks: int = 0
 
 
 def settings() -> Settings:

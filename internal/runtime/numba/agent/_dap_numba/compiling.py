@@ -12,7 +12,8 @@ from typing import Any
 from numba.core import compiler, cpu, errors, options
 from numba.stencils import stencil
 
-from . import channel, frontend, prange, scopes, untraced, usercode, watching
+from . import channel, failures, frontend, prange, scopes, typing_errors, untraced, usercode, watching
+from .checks import kinds, library
 from .hooks import Original, around
 from .probes import probes_in
 
@@ -66,11 +67,17 @@ def _compile(
     try:
         with untraced.compiler() if _nest.depth == 1 else contextlib.nullcontext():
             return _compile_for_cpu(func, tuple(args), flags, build)
+    except Exception as error:
+        if _nest.depth == 1:
+            with failures.Contained("show a typing error"):
+                typing_errors.show(error)
+        raise
     finally:
         sys.setrecursionlimit(sys.getrecursionlimit() - _HOOK_FRAMES)
         _nest.depth -= 1
         if _nest.depth == 0:
             _nest.hopeless.clear()
+            typing_errors.forget()
 
 
 def _compile_for_cpu(
@@ -91,6 +98,7 @@ def _compile_for_cpu(
         except Exception as error:
             _nest.hopeless.add((code, args))
             if is_users:
+                typing_errors.note(code, args, error)
                 _report(code, "failed to compile: " + _summary(error), notice=False)
             raise
     if is_users and result.objectmode:
@@ -104,7 +112,8 @@ def _compile_with_probes(
     function: Any, flags: compiler.Flags, build: Callable[[compiler.Flags], Any]
 ) -> tuple[Any, str | None]:
     """Give the result, or else why there is none."""
-    code, always = function.__code__, channel.settings().always_debug
+    code, checks = function.__code__, kinds.wanted()
+    always = channel.settings().always_debug or bool(checks)
     is_users = usercode.is_users(code)
     # A library's function gets probes too, where it inlines one of the user's.
     wanted = is_users or not flags.enable_pyobject
@@ -119,6 +128,7 @@ def _compile_with_probes(
                 rearranges=is_optimised and is_unwatched and way.flags.auto_parallel.enabled,
                 is_made_serial=way.notice is not None,
                 serial_lines=way.serial_lines,
+                checks=checks,
             ) as planting:
                 try:
                     result = build(way.flags)
@@ -158,6 +168,8 @@ def _report(code: CodeType, trouble: str, notice: bool = True) -> None:
     channel.send(source=scopes.source_of(code), trouble=text)
     if notice:
         channel.send(notice=text)
+    if notice and kinds.wanted():
+        library.note(unchecked=text)
 
 
 def _report_plain(code: CodeType, cause: str) -> None:
@@ -172,7 +184,8 @@ def _compile_stencil(original: Original, function: stencil.StencilFunc, *args: A
     if any(probes_in(plain.blocks.values())) or not usercode.is_users(kernel.__code__):
         return original(function, *args)
     try:
-        with frontend.planting(wanted=True, wants_fast_copy=not channel.settings().always_debug):
+        checks = kinds.wanted()
+        with frontend.planting(wanted=True, wants_fast_copy=not (checks or channel.settings().always_debug), checks=checks):
             function.kernel_ir = compiler.run_frontend(kernel)
             return original(function, *args)
     except Exception as error:

@@ -11,6 +11,7 @@ import dis
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 import numba
@@ -18,9 +19,10 @@ from numba.core import interpreter, ir
 from numba.core.unsafe import refcount
 
 from . import closures, comprehensions, frozen, usercode
+from .checks import kinds
 from .hooks import Original, around
 from .lines import LineEvents
-from .probes import Enter, Leave, Probe, Store, Unbind
+from .probes import Enter, Leave, Load, Probe, Store, Unbind
 from .scopes import Scope, Variable, body_lines, operands
 
 # Numba puts an instruction of its own before the function's.
@@ -40,6 +42,7 @@ class Planting:
     is_made_serial: bool = False
     # The calls of prange on these lines become calls of range.
     serial_lines: frozenset[int] = frozenset()
+    checks: kinds.Check = kinds.NONE
 
     done: bool = False
     has_fast_copy: bool = False
@@ -80,6 +83,7 @@ class _Planter:
         self._bodies: dict[int, list[ir.Stmt]] = {}
         self._copied: dict[int, int] = {}
         self._offset = -1
+        self._followed = _assigned_locals(code) if _current.planting.checks & kinds.SERIAL else set()
 
     def _add(self, probe: Probe | None = None) -> None:
         label, body = self._reader.current_block_offset, self._reader.current_block.body
@@ -103,6 +107,16 @@ class _Planter:
             self._add(self._events.before(label, offset, self._lines.get(offset, 0), loc))
             if found.opname == "DELETE_FAST":
                 self._add(Probe(Unbind(Variable(self._scope.number, found.argval)), loc))
+            for name in _loaded_by(found) if self._followed else ():
+                if name in self._followed:
+                    self._add(Probe(Load(self._variable(name, offset)), loc.with_lineno(self._lines.get(offset, loc.line))))
+
+    def _loans_at(self, name: str, offset: int) -> list[comprehensions.Loan]:
+        return [loan for loan in self._loans if loan.name == name and loan.start < offset <= loan.end]
+
+    def _variable(self, name: str, offset: int) -> Variable:
+        loans = self._loans_at(name, offset)
+        return Variable(self._scope.number, name, loans[-1].start if loans else 0)
 
     def stored(self, name: str, target: ir.Var) -> None:
         if self._offset < 0:
@@ -117,8 +131,7 @@ class _Planter:
             )
         if not written:
             return
-        loans = [n for n in self._loans if n.name == name and n.start < self._offset <= n.end]
-        variable = Variable(self._scope.number, name, loans[-1].start if loans else 0)
+        loans, variable = self._loans_at(name, self._offset), self._variable(name, self._offset)
         if loans and loans[-1].end == self._offset:
             self._add(Probe(Unbind(variable), self._reader.loc))
         else:
@@ -171,6 +184,17 @@ class _Planter:
                     waiting = []
         for block in func_ir.blocks.values():
             block.body = [new for s in block.body for new in (*before.get(id(s), ()), s)]
+
+
+def _assigned_locals(code: CodeType) -> set[str]:
+    stores = (one for one in dis.get_instructions(code) if one.opname.startswith(("STORE_FAST", "STORE_DEREF")))
+    return {name for store in stores for name in operands(store)} - set(code.co_freevars)
+
+
+def _loaded_by(instruction: dis.Instruction) -> tuple[str, ...]:
+    """A pair that stores first is passed over, as its probe would come before the store."""
+    is_load = instruction.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and instruction.opname != "LOAD_FAST_AND_CLEAR"
+    return operands(instruction) if is_load else ()
 
 
 def _planter(reader: interpreter.Interpreter) -> _Planter | None:

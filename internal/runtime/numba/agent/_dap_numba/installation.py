@@ -27,11 +27,14 @@ def install() -> None:
             originals,
             rearranging,
         )
+        from .checks import kinds, library
     except Exception as error:
         versions = f"Numba {getattr(numba, '__version__', '?')} on Python {platform.python_version()}"
         channel.send(unsupported=f"{versions} is not supported ({type(error).__name__}: {error})")
         return
     hooks.apply()
+    if kinds.wanted():  # before Numba's runtime starts
+        library.start()
     generated.remember_texts()
     from . import cpython, reentry
 

@@ -1,5 +1,6 @@
 """Lets a library's function be stopped in, even if it was compiled or cached before it had a breakpoint.
 
+The same goes for a function that was compiled before a check was switched on.
 It is then compiled again, and so is each function that has it linked in. A call in progress keeps the old code.
 """
 
@@ -16,6 +17,7 @@ from numba.core import caching, callconv, dispatcher, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from . import channel, reach, scopes, usercode
+from .checks import kinds, library
 from .hooks import Original, around
 
 
@@ -78,6 +80,9 @@ def _compile_for(looks: usercode.Looks, original: Original, function: dispatcher
     source, cache = function.py_func, function._cache
     if usercode.is_numbas(source.__code__) or usercode.is_users(source.__code__, looks):
         return original(function, signature)
+    if kinds.wanted():
+        package = (source.__module__ or "").partition(".")[0]
+        library.note(unchecked=f'The functions of the installed package {package}. "justMyCode": false includes them.')
     may_matter = looks.functions or any(usercode.is_installed(file) for file in looks.files)
     if may_matter and any(looks.include(callee.__code__) for callee in reach.functions_from(source)):
         function._cache = caching.NullCache()  # it has their plain code linked in
@@ -123,11 +128,11 @@ def rebuild() -> None:
 
 def _update_all(looks: usercode.Looks) -> None:
     inside = {function: reach.functions_from(function.py_func) for function in list(_builds) if function.overloads}
-    wanted = {callee for callee in set().union(*inside.values()) if looks.include(callee.__code__)}
+    wanted = {callee for callee in set().union(*inside.values()) if looks.checks or looks.include(callee.__code__)}
     # A function reaches more than any that it calls, so this puts it after them.
     for function in sorted(inside, key=lambda function: len(inside[function])):
         build = _builds[function]
-        missing = [callee for callee in inside[function] & wanted if _lacks(build, callee)]
+        missing = [callee for callee in inside[function] & wanted if _lacks(build, callee, looks)]
         if not missing:
             continue
         if obstacle := _recompile(function):
@@ -138,9 +143,10 @@ def _update_all(looks: usercode.Looks) -> None:
             _builds[function] = _Build(build.frozen, {looks})
 
 
-def _lacks(build: _Build, callee: FunctionType) -> bool:
+def _lacks(build: _Build, callee: FunctionType, looks: usercode.Looks) -> bool:
     code = callee.__code__
-    return usercode.is_users(code) and not all(usercode.is_users(code, earlier) for earlier in build.looks)
+    has_all = (usercode.is_users(code, earlier) and looks.checks in earlier.checks for earlier in build.looks)
+    return usercode.is_users(code, looks) and not all(has_all)
 
 
 def _recompile(function: dispatcher.Dispatcher) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 from numba.core import codegen, cpu, debuginfo, generators, ir, lowering
 
-from . import exceptions, frontend, parallel
+from . import exceptions, frontend, parallel, usercode
+from .checks.checker import Checker, checker_of
 from .fast import calls, linking, split  # noqa: F401
 from .fast.copies import Copies
 from .fast.graph import Graph
@@ -50,6 +51,8 @@ def _lower_body(original: Original, lower: Any) -> Any:
             _begin_split(lower, record, probes)
         else:
             _begin_marked(lower, record, probes)
+    else:
+        lower.builder.dap_is_foreign = not usercode.is_numbas(lower.func_ir.func_id.code)
     return original(lower)
 
 
@@ -66,6 +69,8 @@ def _begin_split(lower: Any, record: Record, probes: list[Probe]) -> None:
 def _begin_marked(lower: Any, record: Record, probes: list[Probe]) -> None:
     lower.builder.dap_recorder = Recorder(lower, record, probes)
     lower.builder.dap_recorder.begin()
+    if checks := frontend.current().checks:
+        lower.builder.dap_checker = Checker(lower, lower.builder.dap_recorder, checks)
     function = lower.function
     function.attributes.discard("alwaysinline")
     function.attributes.add("noinline")
@@ -77,10 +82,17 @@ def _begin_marked(lower: Any, record: Record, probes: list[Probe]) -> None:
 def _lower_statement(original: Original, lower: Any, statement: ir.Stmt) -> None:
     """Numba does not know our statement."""
     recorder = None if split.split_of(lower.builder) else recorder_of(lower.builder)
-    if not isinstance(statement, Probe):
-        original(lower, statement)
-    elif recorder:
-        recorder.emit(statement)
+
+    def proceed() -> None:
+        if not isinstance(statement, Probe):
+            original(lower, statement)
+        elif recorder:
+            recorder.emit(statement)
+
+    if checker := checker_of(lower.builder):
+        checker.lower(statement, proceed)
+    else:
+        proceed()
     if recorder:
         recorder.after(statement)
 
@@ -89,7 +101,13 @@ def _finish(lower: Any) -> None:
     if splitting := split.split_of(lower.builder):
         splitting.finish()
     elif recorder := recorder_of(lower.builder):
-        recorder.finish(lambda status: exceptions.end(recorder, status))
+        recorder.finish(functools.partial(_leave, recorder))
+
+
+def _leave(recorder: Recorder, status: Any) -> None:
+    if checker := checker_of(recorder.builder):
+        checker.leave()
+    exceptions.end(recorder, status)
 
 
 @around(lowering.BaseLower, "lower_normal_function")

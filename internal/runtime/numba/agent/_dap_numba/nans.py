@@ -12,11 +12,13 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir as llvm
-from numba.core import cgutils, ir, ir_utils, types
+from numba.core import cgutils, ir, types
 from numba.np.ufunc.dufunc import DUFunc
 
 from . import machine
+from .checks.kinds import Check
 from .machine import WORD
+from .naming import Names
 from .probes import Probe, Store
 from .record import SCRATCH_WORDS, Record
 
@@ -33,73 +35,57 @@ class NaNWatch:
         self._record = record
         self._memory = memory
         self._reported: dict[tuple[str, int], llvm.GlobalVariable] = {}
-        self._assigned: dict[str, Any] = {}
-        self._names: dict[str, str] = {}
+        self._names = Names(lower)
 
     def after(self, statement: ir.Stmt) -> None:
         if isinstance(statement, Probe):
             self._after_probe(statement)
         elif isinstance(statement, ir.Assign):
-            self._assigned[statement.target.name] = statement.value
             self._after_call(statement.value)
         elif isinstance(statement, (ir.SetItem, ir.StaticSetItem)):
             self._after_set(statement, statement.index if isinstance(statement, ir.SetItem) else statement.index_var)
         elif isinstance(statement, ir.SetAttr):
-            self._check(statement.value, statement.loc, f"{self._name(statement.target)}.{statement.attr}")
+            self._check(statement.value, statement.loc, f"{self._names.of(statement.target)}.{statement.attr}")
+
+    def finish(self) -> None:
+        """Where a line stores the NaN that it makes, the filter stops for that alone."""
+        lines = {line for _, line in self._reported}
+        for site in self._record.sites:
+            if site.get("check") == Check.NAN and site["line"] in lines:
+                site["isStored"] = True
 
     def _type(self, var: ir.Var) -> types.Type:
         return self._lower.typeof(var.name)
 
     def _origin(self, var: ir.Var) -> Any:
-        value = self._assigned.get(var.name)
-        return self._assigned.get(value.name) if isinstance(value, ir.Var) and value.is_temp else value
-
-    def _name(self, var: ir.Var) -> str:
-        """Write where something is stored, as far as the IR still says."""
-        value = self._assigned.get(var.name)
-        if not var.is_temp:
-            return self._names.get(var.name, var.name.partition(".")[0])
-        if isinstance(value, (ir.Global, ir.FreeVar)):
-            return str(value.name)
-        if isinstance(value, ir.Expr) and value.op == "getattr":
-            return f"{self._name(value.value)}.{value.attr}"
-        if isinstance(value, ir.Expr) and value.op in ("getitem", "static_getitem"):
-            return f"{self._name(value.value)}[…]"
-        return self._name(value) if isinstance(value, ir.Var) and value.name != var.name else "(…)"
+        value = self._names.assigned(var)
+        return self._names.assigned(value) if isinstance(value, ir.Var) and value.is_temp else value
 
     def _after_probe(self, probe: Probe) -> None:
         if not isinstance(probe.action, Store) or probe.var is None:
             return
-        name = self._names[probe.var.name] = probe.action.variable.name
+        name = probe.action.variable.name
         if probe.action.is_argument:  # which no line has stored
             return
         if not isinstance(self._type(probe.var), types.Array) or self._fills(self._origin(probe.var)):
             self._check(probe.var, probe.loc, name)
 
-    def _callee(self, value: Any) -> Any:
-        if not isinstance(value, ir.Expr) or value.op != "call":
-            return None
-        typ = self._type(value.func)
-        definition = ir_utils.guard(ir_utils.get_definition, self._lower.func_ir, value.func)
-        return definition.value if isinstance(definition, (ir.Global, ir.FreeVar)) else getattr(typ, "typing_key", None)
-
     def _fills(self, value: Any) -> bool:
-        callee = self._callee(value)
+        callee = self._names.callee(value)
         is_operator = isinstance(value, ir.Expr) and value.op in _OPERATORS
         return is_operator or isinstance(callee, (np.ufunc, DUFunc)) or any(callee is known for known in _FILLERS)
 
     def _after_call(self, call: Any) -> None:
-        callee = self._callee(call)
+        callee = self._names.callee(call)
         if isinstance(callee, (np.ufunc, DUFunc)):
             for output in call.args[callee.nin :]:
-                self._check(output, call.loc, self._name(output))
+                self._check(output, call.loc, self._names.of(output))
         elif isinstance(callee, str) and callee == "array.fill" and call.args:
-            method = self._assigned.get(call.func.name)
-            if isinstance(self._type(call.func).this.dtype, _INEXACT) and isinstance(method, ir.Expr):
-                self._check(call.args[0], call.loc, self._name(method.value))
+            if isinstance(self._type(call.func).this.dtype, _INEXACT):
+                self._check(call.args[0], call.loc, self._names.receiver(call))
 
     def _after_set(self, statement: ir.Stmt, index: ir.Var | None) -> None:
-        target, name = self._type(statement.target), self._name(statement.target)
+        target, name = self._type(statement.target), self._names.of(statement.target)
         if isinstance(target, types.Array) and isinstance(target.dtype, (types.Integer, types.Boolean)):
             return
         typ = None if index is None else self._type(index)

@@ -13,6 +13,7 @@ import numba
 from numba.core import analysis, compiler, cpu, ir, ir_utils, lowering, types
 
 from . import channel, frontend, scopes, watching
+from .checks import kinds
 from .hooks import Original, around
 
 
@@ -29,9 +30,10 @@ def ways(function: Any, flags: compiler.Flags) -> list[Way]:
     """The last is as in a plain run."""
     settings = channel.settings()
     watched = settings.watched if settings.serial_if_watched and settings.watched else {}
-    if not flags.auto_parallel.enabled or not settings.serial and not watched:
+    is_checked = bool(kinds.wanted() & ~kinds.Check.NAN) or settings.serial_if_watched and bool(kinds.wanted())
+    if not flags.auto_parallel.enabled or not (settings.serial or watched or is_checked):
         return [Way(flags)]
-    is_all = settings.serial or watched.get("everything")
+    is_all = settings.serial or watched.get("everything") or is_checked
     serial, parallel = (frozenset[int](), frozenset[int]()) if is_all else _choose(function)
     if not is_all and not serial:
         return [Way(flags)]
@@ -41,6 +43,8 @@ def ways(function: Any, flags: compiler.Flags) -> list[Way]:
     where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
     switch = 'To keep it parallel, set "parallel": "threads".'
     notice = f"prange runs on one thread{where}, so that it steps like range. {switch}"
+    if kinds.wanted() & ~kinds.Check.NAN:
+        notice = "prange runs on one thread while it is checked, so a race does not change its results."
     return [Way(chosen, serial, notice), Way(flags)]
 
 

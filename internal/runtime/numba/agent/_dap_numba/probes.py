@@ -52,6 +52,13 @@ class Store:
 
 
 @dataclass(frozen=True)
+class Load:
+    """A variable is read. Only checks need to know."""
+
+    variable: Variable
+
+
+@dataclass(frozen=True)
 class Label:
     """A variable takes something that cannot be held, so a text stands for it."""
 
@@ -80,7 +87,7 @@ class Inherit:
     record: dict[str, Any]
 
 
-Action = Union[Enter, Leave, Line, Store, Label, Unbind, Lend, Inherit]
+Action = Union[Enter, Leave, Line, Store, Load, Label, Unbind, Lend, Inherit]
 
 
 class Probe(ir.Stmt):

@@ -74,7 +74,7 @@ class Record:
         self.parent: Description | None = None
         self._catalogue = Catalogue(context)
         self._typemap = typemap
-        self._sites: list[Description] = []
+        self.sites: list[Description] = []
         numbers = sorted({_scope_of(probe) for probe in probes} - {None})
         self._scopes = [scopes.numbered(number) for number in numbers]
         self.root = next((scope for scope in self._scopes if scope.code is root), None)
@@ -149,15 +149,15 @@ class Record:
 
     def site(self, kind: str, scope: int = -1, **details: Any) -> int:
         """Number a place at which the code can stop."""
-        self._sites.append({"kind": kind, "scope": scope, **details})
-        return len(self._sites)
+        self.sites.append({"kind": kind, "scope": scope, **details})
+        return len(self.sites)
 
     @property
     def next_site(self) -> int:
-        return len(self._sites) + 1
+        return len(self.sites) + 1
 
     def caller_of(self, place: int) -> int:
-        return int(self._sites[place - 1]["caller"])
+        return int(self.sites[place - 1]["caller"])
 
     def describe(self) -> Description:
         calls = [self._describe_call(call) for call in self.calls.values()]
@@ -166,7 +166,7 @@ class Record:
             "id": self.identity,
             "fast": dict(self.fast) or None,
             "scopes": calls,
-            "sites": self._sites,
+            "sites": self.sites,
             "types": self._catalogue.descriptions,
             "parent": self.parent,
             "scratch": self.scratch,

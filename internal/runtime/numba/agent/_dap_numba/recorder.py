@@ -12,7 +12,7 @@ from numba.parfors import parfor
 from . import dwarf, flow, machine, scopes
 from .machine import WORD
 from .nans import NaNWatch
-from .probes import Enter, Inherit, Label, Leave, Lend, Line, Probe, Store, Unbind
+from .probes import Enter, Inherit, Label, Leave, Lend, Line, Load, Probe, Store, Unbind
 from .record import CHANGING, COOKIE, LIVE, PARENT, SCRATCH_WORDS, SITE, UNBOUND, Call, Local, Record, Slot, held_type
 from .reloading import Reloader, makes_call
 from .scopes import Variable
@@ -96,6 +96,8 @@ class Recorder:
             probe.description.update(self.record.describe())
         elif isinstance(action, Inherit):
             self.memory.store(PARENT, self.value(probe, types.intp))
+        elif isinstance(action, Load):
+            pass
         elif action is None:
             raise TypeError("a junction has no place in a function with one copy")
         elif self.keeps_state(probe, action):
@@ -229,6 +231,7 @@ class Recorder:
                 status.add_incoming(ret.return_value, ret.parent)
                 builder.position_at_end(ret.parent)
                 builder.branch(status.parent)
+        self._nans.finish()
         dwarf.attach(builder, self.alloca, self.record.size, self.record.describe())
 
 

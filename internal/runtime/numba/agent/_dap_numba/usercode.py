@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numba
 
 from . import channel, generated
+from .checks import kinds
 
 _STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__)) + os.sep
 _NUMBA = os.path.realpath(os.path.dirname(numba.__file__)) + os.sep
@@ -30,10 +31,11 @@ def path_of(code: CodeType) -> str:
 
 
 class Looks(NamedTuple):
-    """The files and the functions that have breakpoints."""
+    """The files and the functions that have breakpoints, and the checks that are on."""
 
     files: tuple[str, ...]
     functions: tuple[str, ...]
+    checks: kinds.Check
 
     def include(self, code: CodeType) -> bool:
         return os.path.realpath(path_of(code)) in self.files or (self.name(code) and not is_numbas(code))
@@ -48,7 +50,9 @@ class Looks(NamedTuple):
 
 def looks() -> Looks:
     settings = channel.settings()
-    return Looks(tuple(settings.breakpoint_files), tuple((settings.watched or {}).get("functions", ())))
+    functions = tuple((settings.watched or {}).get("functions", ()))
+    # The nan filter works on stores in every build.
+    return Looks(tuple(settings.breakpoint_files), functions, kinds.wanted() & ~kinds.Check.NAN)
 
 
 def is_users(code: object, looked_at: Looks | None = None) -> bool:

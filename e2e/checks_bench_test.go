@@ -1,0 +1,42 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dap-numba/dap-numba/internal/testenv"
+)
+
+// BenchmarkNumbaChecks prints what the default checks cost the everyday functions, and some with prange loops.
+// Only in such a loop are accesses stamped.
+func BenchmarkNumbaChecks(b *testing.B) {
+	table := "| Function | Plain run, one thread | `check` |\n|---|---|---|\n"
+	var ratios []float64
+	for _, script := range []string{"everyday.py", "parallel.py"} {
+		plain := timeScript(b, script, testenv.New.Python)
+		checked := timeScript(b, script, under("check")...)
+		for i, row := range plain {
+			ratios = append(ratios, checked[i].Run/row.Run)
+			table += fmt.Sprintf("| %s | %.1f ms | %.1f× |\n", row.Title, row.Run*1e3, ratios[len(ratios)-1])
+		}
+		table += fmt.Sprintf("| **Geometric mean of %s** | | %.1f× |\n", script, geometricMean(ratios[len(ratios)-len(plain):]))
+	}
+	b.ReportMetric(0, "ns/op")
+	fmt.Printf("\n%s| **Geometric mean** (≤ 15×) | | %.1f× |\n| **Worst** | | %.1f× |\n\n", table, geometricMean(ratios), slices.Max(ratios))
+}
+
+// timeScript fails on a finding too.
+func timeScript(b *testing.B, script string, command ...string) (rows []everydayTimes) {
+	path := filepath.Join(testenv.Root(), "e2e", "testdata", "bench", script)
+	o, err := hostProgram{testenv.New.Python, []string{path}, b.TempDir(), time.Hour}.
+		run(slices.Concat([]string{"env", "NUMBA_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"}, command)...)
+	if err != nil || json.NewDecoder(strings.NewReader(o.stdout)).Decode(&rows) != nil {
+		b.Fatalf("%v: %v\n%s%s", command, err, o.stdout, o.stderr)
+	}
+	return rows
+}
