@@ -12,46 +12,63 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/dap-numba/dap-numba/internal/cli/headless"
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 
-var planted = flag.Int("planted", 12, "how many functions with a planted fault, or none, TestPlantedFaults generates")
+var planted = flag.Int("planted", 12, "how many functions and kernels to generate, each with a planted fault or none")
 
 var checksDir = filepath.Join(testenv.Root(), "e2e", "testdata", "checks")
 
-// numbaFinding is a `finding` line of `check --json`.
-type numbaFinding struct {
+// finding is a line of `check --json`.
+type finding struct {
 	Check, Message string
-	Stack          []struct{ Line int }
+	Stack          []findingCall
 }
 
-// checkNumba gives the findings and the program's output. The status must agree with the findings.
-func checkNumba(t *testing.T, stack testenv.Stack, program, checks string) (findings []numbaFinding, stdout string) {
-	raw, err := hostProgram{stack.Python, []string{program}, t.TempDir(), time.Hour}.
-		run(binary, "check", "--json", "--depth=0", "--checks", checks, "--python", stack.Python)
+type findingCall struct {
+	Name string
+	Line int
+}
+
+// checked is what `check` reports, and what the program has printed.
+type checked struct {
+	findings  []finding
+	unchecked []string
+	stdout    string
+}
+
+func checksProgram(t testing.TB, stack testenv.Stack, script string, arguments ...string) hostProgram {
+	return hostProgram{stack.Python, append([]string{filepath.Join(checksDir, script)}, arguments...), t.TempDir(), *patience}
+}
+
+// check fails unless the status agrees with the findings.
+func (p hostProgram) check(t testing.TB, checks string) (result checked) {
+	raw, err := p.run(binary, "check", "--json", "--depth=0", "--checks", checks, "--python", p.python)
 	for decoder := json.NewDecoder(strings.NewReader(raw.stdout)); decoder.More(); {
 		var line struct {
 			Event, Category, Text string
-			numbaFinding
+			Unchecked             []string
+			finding
 		}
 		check(t, decoder.Decode(&line))
 		switch {
 		case line.Event == "finding":
-			findings = append(findings, line.numbaFinding)
+			result.findings = append(result.findings, line.finding)
+		case line.Event == "summary":
+			result.unchecked = line.Unchecked
 		case line.Category == "stdout":
-			stdout += line.Text
+			result.stdout += line.Text
 		case line.Category == "console" && !strings.HasPrefix(line.Text, "prange runs on one thread"):
 			t.Errorf("the console says: %s", line.Text)
 		}
 	}
 	failure, _ := errors.AsType[*exec.ExitError](err)
-	if len(findings) == 0 && err != nil || len(findings) > 0 && (failure == nil || failure.ExitCode() != headless.FindingsStatus) {
-		t.Fatalf("%v, after %d findings\n%s%s", err, len(findings), raw.stdout, raw.stderr)
+	if count := len(result.findings); count == 0 && err != nil || count > 0 && (failure == nil || failure.ExitCode() != headless.FindingsStatus) {
+		t.Fatalf("%v, after %d findings\n%s%s", err, count, raw.stdout, raw.stderr)
 	}
-	return findings, stdout
+	return result
 }
 
 func compareFindings(t *testing.T, found, wanted []string) {
@@ -67,38 +84,56 @@ func compareFindings(t *testing.T, found, wanted []string) {
 	}
 }
 
+// findsWhatCommentsSay holds a program's findings to the comments in a file. After ~ comes the end of a message.
+func findsWhatCommentsSay(t *testing.T, program hostProgram, commented string) {
+	text, err := os.ReadFile(commented)
+	check(t, err)
+	var found, wanted []string
+	endings := map[int]*regexp.Regexp{}
+	comment := regexp.MustCompile(`(?:  #|[;)] //) ([a-z-]+): (.*)`)
+	for i, line := range strings.Split(string(text), "\n") {
+		parts := comment.FindStringSubmatch(line)
+		if parts == nil {
+			continue
+		}
+		if ending, isPattern := strings.CutPrefix(parts[2], "~"); isPattern {
+			endings[i+1], parts[2] = regexp.MustCompile(".*"+ending), ""
+		}
+		wanted = append(wanted, fmt.Sprint(i+1, " ", parts[1], ": ", parts[2]))
+	}
+	for _, finding := range program.check(t, "all").findings {
+		line := finding.Stack[0].Line
+		if ending := endings[line]; ending != nil {
+			finding.Message = ending.ReplaceAllString(finding.Message, "")
+		}
+		found = append(found, fmt.Sprint(line, " ", finding.Check, ": ", finding.Message))
+	}
+	compareFindings(t, found, wanted)
+}
+
+// findsNothing also compares the output with a plain run's.
+func findsNothing(t *testing.T, program hostProgram, checks string) checked {
+	plain, err := program.plain()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, plain.stderr)
+	}
+	result := program.check(t, checks)
+	if len(result.findings) > 0 {
+		t.Errorf("found %+v", result.findings)
+	}
+	check(t, same(result.stdout, plain.stdout))
+	return result
+}
+
 func TestFaultyLinesAreFound(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack testenv.Stack) {
-		program := filepath.Join(checksDir, "faulty.py")
-		text, err := os.ReadFile(program)
-		check(t, err)
-		var found, wanted []string
-		comment := regexp.MustCompile(`  # ([a-z-]+: .*)`)
-		for i, line := range strings.Split(string(text), "\n") {
-			if parts := comment.FindStringSubmatch(line); parts != nil {
-				wanted = append(wanted, fmt.Sprint(i+1, " ", parts[1]))
-			}
-		}
-		findings, _ := checkNumba(t, stack, program, "all")
-		for _, finding := range findings {
-			found = append(found, fmt.Sprint(finding.Stack[0].Line, " ", finding.Check, ": ", finding.Message))
-		}
-		compareFindings(t, found, wanted)
+		findsWhatCommentsSay(t, checksProgram(t, stack, "faulty.py"), filepath.Join(checksDir, "faulty.py"))
 	})
 }
 
 func TestACorrectProgramHasNoFinding(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack testenv.Stack) {
-		program := filepath.Join(checksDir, "correct.py")
-		plain, err := hostProgram{stack.Python, []string{program}, t.TempDir(), time.Hour}.plain()
-		if err != nil {
-			t.Fatalf("%v\n%s", err, plain.stderr)
-		}
-		findings, stdout := checkNumba(t, stack, program, "default,overflow,nan,inf")
-		if len(findings) > 0 {
-			t.Errorf("found %+v", findings)
-		}
-		check(t, same(stdout, plain.stdout))
+		findsNothing(t, checksProgram(t, stack, "correct.py"), "default,overflow,nan,inf")
 	})
 }
 
@@ -119,8 +154,7 @@ func TestPlantedFaults(t *testing.T) {
 		for _, fault := range faults {
 			wanted = append(wanted, fmt.Sprint(fault.Line, " ", fault.Check))
 		}
-		findings, _ := checkNumba(t, stack, program, "default")
-		for _, finding := range findings {
+		for _, finding := range (hostProgram{stack.Python, []string{program}, t.TempDir(), *patience}).check(t, "default").findings {
 			found = append(found, fmt.Sprint(finding.Stack[0].Line, " ", finding.Check))
 		}
 		compareFindings(t, found, wanted)

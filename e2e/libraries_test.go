@@ -101,6 +101,13 @@ func (c comparison) run(t *testing.T, stack testenv.Stack, giveUp func(string, .
 			t.Errorf("the stop is not at a kernel's breakpoint: %v", stop)
 		}
 	})
+	t.Run("check", func(t *testing.T) {
+		got := program.check(t, "default")
+		if len(got.findings) > 0 || got.stdout != plain.stdout {
+			t.Errorf("found %+v, with the output\n%s\nin place of\n%s", got.findings, got.stdout, plain.stdout)
+		}
+		t.Logf("not checked: %q", got.unchecked)
+	})
 	t.Run("always", func(t *testing.T) {
 		if got := compare(t, 0, "--debug-build=always"); strings.Contains(got.console+got.stderr, "cannot be stopped") {
 			t.Error(got.console, got.stderr)

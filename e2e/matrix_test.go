@@ -28,6 +28,7 @@ func TestMatrix(t *testing.T) {
 		if stack.Name == testenv.Old.Name {
 			profile = client.NvimDAP
 		}
+		t.Run("checks", func(t *testing.T) { testKernelChecks(t, stack) })
 		runScenarioFiles(t, append(scenariosIn(t, "opencl"), "testdata/sessions/attach_kernel.txt", "testdata/sessions/attach_busy.txt"), stack, profile)
 	})
 }

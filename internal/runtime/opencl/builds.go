@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/dap-numba/dap-numba/internal/check"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl/checkedbuild"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/debugbuild"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
 	"github.com/dap-numba/dap-numba/types"
@@ -37,8 +39,14 @@ type parsedProgram struct {
 	madeAt   time.Time
 	sources  []*programSource
 	includes map[string]time.Time // when each had last changed
-	kernels  map[string]*debugBuild
+	kernels  map[variant]*debugBuild
 	helpers  map[string]*callableHelper
+}
+
+// variant is a kernel with some checks, or none.
+type variant struct {
+	name   string
+	checks check.Set
 }
 
 func newBuilds(r *Runtime) *builds {
@@ -130,7 +138,7 @@ func (b *builds) parse(task types.Task, program *layer.Program) *parsedProgram {
 	}
 	parsed := &parsedProgram{
 		built: program, madeAt: time.Now(),
-		includes: map[string]time.Time{}, kernels: map[string]*debugBuild{}, helpers: map[string]*callableHelper{},
+		includes: map[string]time.Time{}, kernels: map[variant]*debugBuild{}, helpers: map[string]*callableHelper{},
 	}
 	b.programs[recipe] = parsed
 	copies := map[string]string{}
@@ -156,7 +164,7 @@ func (b *builds) parse(task types.Task, program *layer.Program) *parsedProgram {
 }
 
 // planFor works out a kernel's sites and variables. It may give them with an error, for a kernel that cannot be compiled.
-func (b *builds) planFor(task types.Task, kernel layer.Kernel) (*debugBuild, error) {
+func (b *builds) planFor(task types.Task, kernel layer.Kernel, checks check.Set) (*debugBuild, error) {
 	if !kernel.Program.IsFromSource() {
 		return nil, errFromBinary
 	}
@@ -164,14 +172,18 @@ func (b *builds) planFor(task types.Task, kernel layer.Kernel) (*debugBuild, err
 	if parsed.err != nil {
 		return nil, parsed.err
 	}
-	if parsed.kernels[kernel.Name] == nil {
+	build := parsed.kernels[variant{kernel.Name, checks}]
+	if build == nil {
 		planned, err := parsed.Kernel(kernel.Name)
 		if planned == nil {
 			return nil, err
 		}
-		parsed.kernels[kernel.Name] = &debugBuild{Kernel: planned, builds: b, parsed: parsed, err: err}
+		build = &debugBuild{Kernel: planned, builds: b, parsed: parsed, err: err}
+		if checks != 0 {
+			build.checks = checkedbuild.Add(planned, checks)
+		}
+		parsed.kernels[variant{kernel.Name, checks}] = build
 	}
-	build := parsed.kernels[kernel.Name]
 	return build, cmp.Or(build.err, parsed.checkIncludes(kernel.Program))
 }
 

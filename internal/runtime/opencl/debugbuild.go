@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/engine"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl/checkedbuild"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/debugbuild"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
 	"github.com/dap-numba/dap-numba/internal/symbols"
@@ -18,7 +19,8 @@ type debugBuild struct {
 	*debugbuild.Kernel
 	builds *builds
 	parsed *parsedProgram
-	err    error // why it cannot be compiled
+	checks *checkedbuild.Build // nil if it has none
+	err    error               // why it cannot be compiled
 
 	// These are set once it is compiled.
 	library *debugbuild.Library
@@ -38,6 +40,9 @@ func (b *debugBuild) compile(task types.Task) error {
 	var library *debugbuild.Library
 	b.err = task.Run("Building "+b.Functions[0].Name, func(ctx context.Context, _ func(float64)) (err error) {
 		library, err = b.parsed.compiler.Finish(ctx, b.Kernel)
+		if err == nil && b.checks != nil {
+			err = b.checks.WriteLedger(library.Path)
+		}
 		return err
 	})
 	if b.err == nil {
@@ -61,7 +66,7 @@ func (b *debugBuild) pointerParameters() (isPointer []bool) {
 
 func (b *debugBuild) answer(mode layer.Mode) layer.Answer {
 	return layer.Answer{
-		Mode: mode, BuildID: b.id, FixedSize: b.FixedSize, ItemSize: b.ItemSize,
+		Mode: mode, BuildID: b.id, FixedSize: b.FixedSize, ItemSize: b.ItemSize, HasChecks: b.checks != nil,
 		IsPointer: b.pointerParameters(), Library: b.library.Path, Symbol: b.library.Symbol,
 	}
 }

@@ -10,12 +10,15 @@ import (
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
 )
 
-// history is what the program has done while there were breakpoints.
+// history is what the program has done while there were breakpoints or checks.
 type history struct {
 	usedCPU, usedOtherDevice, usedBinary bool
 	// hasCode means that a kernel ran on a runtime that we can see into.
 	hasCode  bool
 	failures []failure
+	// checked are the builds that it was given, and unchecked says why any kernel got none.
+	checked   []*debugBuild
+	unchecked []string
 }
 
 type failure struct {

@@ -77,6 +77,10 @@ func (g stoppedGroup) callerOf(function *debugbuild.Function, item int64) *debug
 func (g stoppedGroup) frames() (frames []engine.Frame) {
 	position := g.read(g.area, 8)
 	item, site := int64(position>>32), g.build.SiteNumbered(uint32(position))
+	isAtFault := g.Report != nil && g.build.checks != nil
+	if isAtFault {
+		item, site = g.Report.Where.Item(), g.build.checks.SiteOf(g.Report.Where.Checkpoint())
+	}
 	if item >= g.itemCount() {
 		return nil
 	}
@@ -88,6 +92,9 @@ func (g stoppedGroup) frames() (frames []engine.Frame) {
 			Task: ids.String(), LineEvents: true, Finished: g.build.IsEnd(site),
 		}
 		frame.File, frame.Line = g.build.userPosition(site.File, site.Line)
+		if isAtFault && frames == nil {
+			frame.Exception = g.finding
+		}
 		frames = append(frames, frame)
 		if !g.isReplay {
 			frames[len(frames)-1].Machine = symbols.StandIn(g.build.module, cmp.Or(g.build.trapOf(site), g.build.trapOf(site.Function.First)), call.depthAsCFA())
@@ -98,7 +105,7 @@ func (g stoppedGroup) frames() (frames []engine.Frame) {
 
 func (g stoppedGroup) workItem(item int64) workItem {
 	group, count, size, offset := triple(g.ID), triple(g.Count), triple(g.Size), triple(g.Offset)
-	local := triple{item % size[0], item / size[0] % size[1], item / size[0] / size[1]}
+	local := unflatten(item, size)
 	return workItem{
 		globalID: group.with(size, product).with(local, sum).with(offset, sum), localID: &local, groupID: &group,
 		globalSize: count.with(size, product), localSize: &size, groupCount: &count, offset: &offset, dimensions: g.Dimensions,

@@ -42,7 +42,9 @@ func (r *Runtime) Observe(hit backend.Hit, task types.Task) bool {
 		}
 		r.cannotStop(kernel, err)
 	case layer.FailedToLoad:
-		r.cannotStop(kernel, errors.New("its debug build cannot be loaded: "+r.layer.Text(arguments[2])))
+		err := errors.New("its debug build cannot be loaded: " + r.layer.Text(arguments[2]))
+		r.cannotStop(kernel, err)
+		r.cannotCheck(kernel, err)
 	}
 	return false
 }
@@ -57,11 +59,14 @@ func (r *Runtime) give(answer layer.Answer) error {
 
 // answerFor chooses how a kernel is to run, and makes its debug build if that is wanted.
 func (r *Runtime) answerFor(task types.Task, kernel layer.Kernel) (layer.Answer, error) {
+	if answer, isChecked := r.checkedAnswer(task, kernel); isChecked {
+		return answer, nil
+	}
 	isLookedAt := r.plan.DebugBuild == launch.Always || r.interest.All || r.running[kernel]
 	if !isLookedAt && !r.mayHoldBreakpoint(kernel) {
 		return layer.Answer{}, nil
 	}
-	build, err := r.builds.planFor(task, kernel)
+	build, err := r.builds.planFor(task, kernel, 0)
 	holdsBreakpoint := build != nil && build.holdsAny(r.interest)
 	if build != nil && !isLookedAt && !holdsBreakpoint {
 		return layer.Answer{}, nil

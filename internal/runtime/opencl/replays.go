@@ -48,7 +48,7 @@ const (
 func (r *Runtime) Investigate(thread int, fault *backend.Fault, mem types.Memory) string {
 	const advice = `To have them from the start, set "debugBuild": "always", or use --debug-build always`
 	group := r.layer.GroupOn(thread)
-	build, err := r.builds.planFor(types.Inline{}, group.Kernel)
+	build, err := r.builds.planFor(types.Inline{}, group.Kernel, 0)
 	if build != nil { // at the least, the kernel can be shown
 		frame := groupFrame(group)
 		frame.File, frame.Line = build.userPosition(build.Functions[0].File, build.Functions[0].Line)

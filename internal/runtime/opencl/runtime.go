@@ -6,6 +6,7 @@
 package opencl
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/runtime/native"
+	"github.com/dap-numba/dap-numba/internal/runtime/opencl/checkedbuild"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/helpers"
 	"github.com/dap-numba/dap-numba/internal/runtime/opencl/layer"
 	"github.com/dap-numba/dap-numba/internal/symbols"
@@ -37,6 +39,7 @@ type Runtime struct {
 	ask     uint64       // where the layer waits for an answer
 	pocl    string       // the path of its library, once that is loaded
 	isIntel bool
+	host    *symbols.Module // the executable
 
 	interest engine.Interest
 	// running holds the kernels that ran when the interest in running code began.
@@ -87,7 +90,7 @@ func (r *Runtime) Expect(files []string) error {
 
 // Watch implements engine.Watcher.
 func (r *Runtime) Watch(process backend.Process) {
-	r.process, r.layer, r.ask, r.pocl, r.isIntel = process, nil, 0, "", false
+	r.process, r.layer, r.ask, r.pocl, r.isIntel, r.host = process, nil, 0, "", false, nil
 	r.builds = newBuilds(r)
 }
 
@@ -106,11 +109,13 @@ func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	}
 	switch name := filepath.Base(module.Path); {
 	case name == helpers.Layer:
-		r.openLayer(module)
+		return r.openLayer(module)
 	case strings.HasPrefix(name, "libpocl.so"):
 		r.pocl = module.Path
 	case strings.HasPrefix(name, "libintelocl.so"):
 		r.isIntel = true
+	case module.Path != "" && module.Path == r.plan.Paths.Real(r.plan.ProgramPath):
+		r.host = module
 	case isPoCLKernel(module.Path):
 		return r.plainKernel(module)
 	case module.Path == "" && r.isIntel && r.layer != nil && module.Debug() != nil:
@@ -122,26 +127,28 @@ func (r *Runtime) Load(module *symbols.Module) engine.Code {
 	return nil
 }
 
-func (r *Runtime) openLayer(module *symbols.Module) {
-	found := module.Lookup(layer.StateSymbol, layer.AskSymbol)
-	if slices.Contains(found, 0) {
-		return
+func (r *Runtime) openLayer(module *symbols.Module) engine.Code {
+	found := module.Lookup(layer.StateSymbol, layer.AskSymbol, layer.FoundSymbol)
+	if slices.Contains(found[:2], 0) {
+		return nil
 	}
 	var err error
 	if r.layer, err = layer.Open(r.process, found[0]); err != nil {
 		r.noticef("Kernels cannot be stopped: %v.", err)
-		return
+		return nil
 	}
 	r.ask = found[1]
 	r.askAgain()
+	return layerCode{found: found[2]}
 }
 
 // Look implements engine.Rebuilder.
 func (r *Runtime) Look(interest engine.Interest) {
-	interest.Checks = 0 // kernels have none
+	interest.Checks &= checkedbuild.Checks
 	if reflect.DeepEqual(interest, r.interest) {
 		return
 	}
+	r.explainLateChecks(interest.Checks &^ r.interest.Checks)
 	r.interest, r.running = interest, map[layer.Kernel]bool{}
 	if r.layer == nil {
 		return
@@ -165,7 +172,7 @@ func (r *Runtime) askAgain() {
 	if r.plan.CoreFile != "" {
 		return
 	}
-	if err := r.process.Patch(r.layer.Generation(generation)); err != nil {
+	if err := errors.Join(r.process.Patch(r.layer.Checks(r.interest.Checks)), r.process.Patch(r.layer.Generation(generation))); err != nil {
 		r.noticef("Kernels cannot be stopped: %v.", err)
 	}
 }

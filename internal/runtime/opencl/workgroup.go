@@ -50,7 +50,7 @@ func (c *copies) Item(i int64) types.Value { return c.typ.At(c.mem, c.addr(c.set
 func (c *copies) Label(i int64, path string) (name, expression string) {
 	id := c.set()[i]
 	if name = types.IndexName(id); c.size[0] != c.count() {
-		name = triple{id % c.size[0], id / c.size[0] % c.size[1], id / c.size[0] / c.size[1]}.String()
+		name = unflatten(id, c.size).String()
 	}
 	return name, path + types.IndexName(id)
 }

@@ -17,6 +17,11 @@ func (t triple) with(other triple, combine func(a, b int64) int64) *triple {
 	return &triple{combine(t[0], other[0]), combine(t[1], other[1]), combine(t[2], other[2])}
 }
 
+// unflatten gives the ids for a linear one.
+func unflatten(id int64, size triple) triple {
+	return triple{id % size[0], id / size[0] % size[1], id / size[0] / size[1]}
+}
+
 func sum(a, b int64) int64     { return a + b }
 func product(a, b int64) int64 { return a * b }
 

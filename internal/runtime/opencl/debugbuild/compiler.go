@@ -149,7 +149,7 @@ func (c *Compiler) Finish(ctx context.Context, kernel *Kernel) (*Library, error)
 	if err := c.run(ctx, cache, "finish", text); err != nil {
 		return nil, err
 	}
-	name := llvm.Unquote(kernel.Functions[0].code.Name[1:])
+	name := llvm.Unquote(kernel.Functions[0].Code.Name[1:])
 	libraries := glob(cache, "*/*/*/*/*.so")
 	made := slices.IndexFunc(libraries, func(library string) bool { return filepath.Base(library) == name+".so" })
 	if made < 0 && len(libraries) != 1 { // PoCL shortens a long name

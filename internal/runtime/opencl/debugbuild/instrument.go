@@ -1,6 +1,7 @@
 package debugbuild
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,7 +25,8 @@ func (k *Kernel) Text() string {
 	}
 	module.Declarations = slices.Clone(plain.Declarations)
 	k.addSites(&module)
-	declareSupport(&module)
+	declareSupport(&module, k.Additions.Declarations)
+	module.Trailer = slices.Concat(k.Additions.Definitions, module.Trailer)
 	return module.String()
 }
 
@@ -44,13 +46,13 @@ func (k *Kernel) keptGlobals() (kept []llvm.Global) {
 }
 
 // declareSupport adds what the new code uses, unless the program has it.
-func declareSupport(module *llvm.Module) {
+func declareSupport(module *llvm.Module, added []string) {
 	// The area is the same throughout a call of the work-group function, so it is asked for once.
-	for _, declaration := range []string{
+	for _, declaration := range append([]string{
 		"declare ptr @dap_numba_area() nounwind readnone speculatable willreturn",
 		"declare ptr @wmemset(ptr, i32, i64)",
 		"declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)",
-	} {
+	}, added...) {
 		name := llvm.GlobalName.FindString(declaration)
 		if !slices.ContainsFunc(module.Declarations, func(other string) bool { return strings.Contains(other, name+"(") }) {
 			module.Declarations = append(module.Declarations, declaration)
@@ -70,6 +72,7 @@ type rewriter struct {
 	function  *Function
 	byStorage map[string]*Variable
 	sites     map[*llvm.Instruction][]*Site
+	hoister   *llvm.Hoister
 	lines     []string
 }
 
@@ -87,7 +90,7 @@ func (r *rewriter) inRecord(offset uint64) string {
 func (k *Kernel) instrument(function *Function) *llvm.Function {
 	r := &rewriter{Kernel: k, function: function, byStorage: map[string]*Variable{}, sites: map[*llvm.Instruction][]*Site{}}
 	for _, variable := range function.Variables {
-		r.byStorage[variable.storage] = variable
+		r.byStorage[variable.Storage] = variable
 	}
 	for _, site := range function.Sites {
 		r.sites[site.instruction] = append(r.sites[site.instruction], site)
@@ -95,37 +98,38 @@ func (k *Kernel) instrument(function *Function) *llvm.Function {
 	hoister := &llvm.Hoister{Values: map[string]string{}}
 	for i, variable := range k.staticsIn(Local) {
 		value := fmt.Sprintf("%slocal.%d", llvm.HoistedPrefix, i)
-		hoister.Values[variable.storage] = value
+		hoister.Values[variable.Storage] = value
 		hoister.Instructions = append(hoister.Instructions, fmt.Sprintf("%s = getelementptr i8, ptr %%dap.area, i64 %d", value, variable.Offset))
 	}
+	r.hoister = hoister
 	prologueEnd := 0
-	for i, block := range function.blocks {
+	for i, block := range function.Blocks {
 		r.lines = append(r.lines, block.Label+":")
 		if i == 0 {
 			r.prologue()
 			prologueEnd = len(r.lines)
 		}
 		for _, instruction := range block.Instructions {
-			r.rewrite(instruction, hoister.Rewrite(instruction.Text))
+			r.rewrite(instruction)
 		}
 	}
-	return &llvm.Function{Name: function.code.Name, Header: r.header(), Body: slices.Insert(r.lines, prologueEnd, hoister.Instructions...)}
+	return &llvm.Function{Name: function.Code.Name, Header: r.header(), Body: slices.Insert(r.lines, prologueEnd, hoister.Instructions...)}
 }
 
 // givenName is that of a structure that is passed by value, before it is copied to the record.
 func givenName(variable *Variable) string { return fmt.Sprintf("%%dap.given.%d", variable.Offset) }
 
 func (r *rewriter) header() string {
-	parameters, start, end := r.function.code.Parameters()
+	parameters, start, end := r.function.Code.Parameters()
 	for i, parameter := range parameters {
 		// With noalias, a store might be put off until after a stop.
 		parameters[i] = strings.Replace(parameter, " noalias ", " ", 1)
 		name := parameter[strings.LastIndex(parameter, " ")+1:]
-		if variable := r.byStorage[name]; variable != nil && variable.isByValue {
+		if variable := r.byStorage[name]; variable != nil && variable.IsByValue {
 			parameters[i] = strings.TrimSuffix(parameters[i], name) + givenName(variable)
 		}
 	}
-	return r.function.code.Header[:start] + strings.Join(parameters, ", ") + r.function.code.Header[end:]
+	return r.function.Code.Header[:start] + strings.Join(parameters, ", ") + r.function.Code.Header[end:]
 }
 
 func (r *rewriter) prologue() {
@@ -151,16 +155,18 @@ func (r *rewriter) prologue() {
 	}
 	for _, variable := range r.function.Variables {
 		switch {
-		case variable.isByValue:
-			r.emitf("%s = getelementptr i8, ptr %%dap.record, i64 %d", variable.storage, variable.Offset)
-			r.emitf("call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %s, i64 %d, i1 false)", variable.storage, givenName(variable), variable.size)
+		case variable.IsByValue:
+			r.emitf("%s = getelementptr i8, ptr %%dap.record, i64 %d", variable.Storage, variable.Offset)
+			r.emitf("call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %s, i64 %d, i1 false)", variable.Storage, givenName(variable), variable.Size)
 		case variable.isArgument:
-			r.emitf("store ptr %s, ptr %s", variable.storage, r.inRecord(variable.Offset))
+			r.emitf("store ptr %s, ptr %s", variable.Storage, r.inRecord(variable.Offset))
 		}
 	}
 }
 
-func (r *rewriter) rewrite(instruction *llvm.Instruction, text string) {
+func (r *rewriter) rewrite(instruction *llvm.Instruction) {
+	edit := r.Additions.Edits[instruction]
+	text := r.hoister.Rewrite(cmp.Or(edit.Text, instruction.Text))
 	var returned *Site
 	for _, site := range r.sites[instruction] {
 		if site.Kind == ReturnSite {
@@ -169,14 +175,15 @@ func (r *rewriter) rewrite(instruction *llvm.Instruction, text string) {
 			r.pass(site)
 		}
 	}
+	r.add(edit.Before)
 	switch moved := r.byStorage[instruction.Result]; {
 	case moved != nil:
-		r.emitf("%s = getelementptr i8, ptr %%dap.record, i64 %d", moved.storage, moved.Offset)
-	case isDebugRecord(instruction):
+		r.emitf("%s = getelementptr i8, ptr %%dap.record, i64 %d", moved.Storage, moved.Offset)
+	case instruction.IsDebugRecord():
 		r.declare(instruction)
-	case isLifetimeMarker(instruction) && r.byStorage[llvm.LocalName.FindString(text)] != nil:
+	case instruction.IsLifetimeMarker() && r.byStorage[llvm.LocalName.FindString(text)] != nil:
 	case returned != nil:
-		r.emitf("store i32 %d, ptr %s", returned.Number, r.inRecord(r.functionCalledBy(instruction).CallerOffset))
+		r.emitf("store i32 %d, ptr %s", returned.Number, r.inRecord(r.FunctionCalledBy(instruction).CallerOffset))
 		r.emitf("%s", strings.ReplaceAll(text, " noalias ", " "))
 		r.pass(returned)
 	default:
@@ -186,6 +193,13 @@ func (r *rewriter) rewrite(instruction *llvm.Instruction, text string) {
 		if written.initialiser == instruction || written.Assignment == Whole {
 			r.setState(written, Set)
 		}
+	}
+	r.add(edit.After)
+}
+
+func (r *rewriter) add(lines []string) {
+	for _, line := range lines {
+		r.emitf("%s", r.hoister.Rewrite(line))
 	}
 }
 
@@ -199,16 +213,16 @@ func (r *rewriter) setState(variable *Variable, state State) {
 
 // declare fills a variable that has no initialiser.
 func (r *rewriter) declare(instruction *llvm.Instruction) {
-	i := slices.IndexFunc(r.function.Variables, func(variable *Variable) bool { return variable.declaration == instruction })
+	i := slices.IndexFunc(r.function.Variables, func(variable *Variable) bool { return variable.Declaration == instruction })
 	if i < 0 || r.function.Variables[i].Assignment == Initialised {
 		return
 	}
 	variable := r.function.Variables[i]
 	const mostStores = 16
-	switch words := roundUp(variable.size, 4) / 4; {
+	switch words := roundUp(variable.Size, 4) / 4; {
 	case variable.IsIndirect:
 	case words > mostStores:
-		r.emitf("%%dap.filled.%d = call ptr @wmemset(ptr %s, i32 %d, i64 %d)", len(r.lines), variable.storage, UnsetPattern, words)
+		r.emitf("%%dap.filled.%d = call ptr @wmemset(ptr %s, i32 %d, i64 %d)", len(r.lines), variable.Storage, UnsetPattern, words)
 	default:
 		for word := range words {
 			r.emitf("store i32 %d, ptr %s", UnsetPattern, r.inRecord(variable.Offset+4*word))

@@ -25,6 +25,8 @@ type Kernel struct {
 	Sites []*Site
 	// FixedSize is where in the area the records begin, and ItemSize the size of each.
 	FixedSize, ItemSize uint64
+	// Additions are another package's.
+	Additions Additions
 
 	program *Program
 	// flagsEnd is the end of the part of a record that a work-item clears when it starts.
@@ -49,10 +51,11 @@ type Function struct {
 	First *Site
 	// CallerOffset is that of the 32-bit number of the site that it will return to. It is 0 for the kernel.
 	CallerOffset uint64
+	// Code and Blocks are those of the plain build.
+	Code   *llvm.Function
+	Blocks []*llvm.Block
 
-	code       *llvm.Function
 	subprogram *llvm.Node
-	blocks     []*llvm.Block
 }
 
 // SiteKind says what a site is for.
@@ -113,15 +116,20 @@ type Variable struct {
 	StateOffset uint64
 	// Assignment is how its state comes to be Set.
 	Assignment Assignment
+	// Storage is the value or the global that it has in the plain code, and Size that of its place.
+	Storage string
+	Size    uint64
+	// Declaration is the record that begins a private variable's life.
+	Declaration *llvm.Instruction
+	// IsByValue means a structure that the caller has copied.
+	IsByValue bool
 
 	line        int
 	scope       *llvm.Node
-	storage     string // the value or the global that it has in the plain code
-	size, align uint64
-	declaration *llvm.Instruction
+	typeNode    *llvm.Node
+	align       uint64
 	initialiser *llvm.Instruction
 	isArgument  bool
-	isByValue   bool // a structure that the caller has copied
 }
 
 // Assignment is how a private variable gets its first value.
@@ -183,7 +191,7 @@ func (v *Variable) isDeclaredAt(site *Site) bool {
 		return v.initialiser.Order < site.instruction.Order
 	}
 	// The rest of a line such as `int a[2] = {f(), 1};` comes after the declaration.
-	return v.declaration.Order < site.instruction.Order && (v.line != site.Line || site.Kind != LineSite)
+	return v.Declaration.Order < site.instruction.Order && (v.line != site.Line || site.Kind != LineSite)
 }
 
 // IsEnd reports whether a site is where a work-item ends.

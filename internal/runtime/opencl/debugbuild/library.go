@@ -54,7 +54,7 @@ func openLibrary(kernel *Kernel, path, symbol string) (*Library, error) {
 		}
 		for i, constant := range kernel.staticsIn(Constant) {
 			addr := stub + binary.LittleEndian.Uint64(code[at+stubSize+8*i:])
-			library.Constants[constant] = Data{addr - origin, contentsAt(file, addr, constant.size)}
+			library.Constants[constant] = Data{addr - origin, contentsAt(file, addr, constant.Size)}
 		}
 	}
 	if len(library.Stubs) == 0 {

@@ -136,7 +136,7 @@ func (p *Program) Kernel(name string) (*Kernel, error) {
 		k.findSites(function)
 	}
 	err := k.findStatics(used)
-	k.layOut()
+	k.LayOut()
 	return k, err
 }
 
@@ -146,13 +146,14 @@ func (p *Program) newFunction(code *llvm.Function) *Function {
 	line := int(subprogram.Int("line"))
 	return &Function{
 		Name: nameOf(subprogram), File: fileOf(subprogram), Line: line, EndLine: line,
-		code: code, subprogram: subprogram, blocks: code.Blocks(),
+		Code: code, subprogram: subprogram, Blocks: code.Blocks(),
 	}
 }
 
-func (k *Kernel) functionCalledBy(instruction *llvm.Instruction) *Function {
+// FunctionCalledBy gives nil unless an instruction calls one of the program's functions.
+func (k *Kernel) FunctionCalledBy(instruction *llvm.Instruction) *Function {
 	callee := instruction.Callee()
-	if i := slices.IndexFunc(k.Functions, func(function *Function) bool { return function.code.Name == callee }); i >= 0 {
+	if i := slices.IndexFunc(k.Functions, func(function *Function) bool { return function.Code.Name == callee }); i >= 0 {
 		return k.Functions[i]
 	}
 	return nil

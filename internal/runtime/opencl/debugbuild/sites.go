@@ -31,7 +31,7 @@ var (
 // lineOf gives the line that an instruction does work for, if any. A closing brace does none.
 func (p *Program) lineOf(instruction *llvm.Instruction) (line sourceLine, location *llvm.Node) {
 	location = p.module.DebugOf(instruction.Text)
-	if location.Int("line") == 0 || instruction.Opcode == "phi" || isDebugRecord(instruction) || isLifetimeMarker(instruction) {
+	if location.Int("line") == 0 || instruction.Opcode == "phi" || instruction.IsDebugRecord() || instruction.IsLifetimeMarker() {
 		return line, nil
 	}
 	source := p.sourceAt(location)
@@ -43,7 +43,7 @@ func (p *Program) lineOf(instruction *llvm.Instruction) (line sourceLine, locati
 
 func (k *Kernel) findSites(function *Function) {
 	before, after := map[*llvm.Block]map[sourceLine]bool{}, map[*llvm.Block]progress{}
-	for _, block := range llvm.ReversePostorder(function.blocks[0]) {
+	for _, block := range llvm.ReversePostorder(function.Blocks[0]) {
 		now := progressInto(block, after)
 		before[block] = maps.Clone(now.visited)
 		for _, header := range block.Successors {
@@ -123,7 +123,7 @@ func (k *Kernel) visit(function *Function, instruction *llvm.Instruction, now *p
 		if location != nil && (!now.visited[line] || function == k.Functions[0]) {
 			add(EndSite)
 		}
-	case location != nil && k.functionCalledBy(instruction) != nil:
+	case location != nil && k.FunctionCalledBy(instruction) != nil:
 		add(ReturnSite)
 	case callee != "" && !strings.HasPrefix(callee, "@llvm.") && !workItemFunction.MatchString(callee):
 		now.marked = sourceLine{} // it may be a barrier, at which other work-items take their turn

@@ -55,7 +55,7 @@ func (k *Kernel) addStub(module *llvm.Module, site *Site) string {
 	// The first also says how far away each constant is, which keeps the optimiser from dropping any.
 	if site == k.Functions[0].First {
 		for _, constant := range k.staticsIn(Constant) {
-			words = append(words, fmt.Sprintf("i64 sub (i64 ptrtoint (ptr %s to i64), i64 ptrtoint (ptr %s to i64))", constant.storage, data))
+			words = append(words, fmt.Sprintf("i64 sub (i64 ptrtoint (ptr %s to i64), i64 ptrtoint (ptr %s to i64))", constant.Storage, data))
 		}
 	}
 	module.Globals = append(module.Globals, llvm.Global{

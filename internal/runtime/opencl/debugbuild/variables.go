@@ -17,13 +17,7 @@ var (
 	globalKind  = regexp.MustCompile(` (constant|global) `)
 )
 
-func isDebugRecord(instruction *llvm.Instruction) bool {
-	return strings.HasPrefix(instruction.Opcode, "#dbg_") || strings.HasPrefix(instruction.Callee(), "@llvm.dbg.")
-}
-
-func isLifetimeMarker(instruction *llvm.Instruction) bool {
-	return strings.HasPrefix(instruction.Callee(), "@llvm.lifetime.")
-}
+func isByValue(parameter string) bool { return strings.Contains(parameter, " byval(") }
 
 // alignmentIn is at least that of UnsetPattern.
 func alignmentIn(text string) uint64 {
@@ -37,7 +31,7 @@ func alignmentIn(text string) uint64 {
 func (p *Program) newVariable(node *llvm.Node, storage string) *Variable {
 	return &Variable{
 		Name: nameOf(node), Type: p.typeOf(node.Get("type")), Parameter: int(node.Int("arg")), IsArray: isArray(node.Get("type")),
-		line: int(node.Int("line")), scope: node.Get("scope"), storage: storage, size: sizeOf(node.Get("type")),
+		line: int(node.Int("line")), scope: node.Get("scope"), typeNode: node.Get("type"), Storage: storage, Size: sizeOf(node.Get("type")),
 	}
 }
 
@@ -56,20 +50,20 @@ func pointerOperand(instruction *llvm.Instruction) string {
 
 func (k *Kernel) findVariables(function *Function) {
 	definitions := map[string]string{} // of the allocas and the arguments
-	parameters, _, _ := function.code.Parameters()
+	parameters, _, _ := function.Code.Parameters()
 	for _, parameter := range parameters {
 		definitions[parameter[strings.LastIndex(parameter, " ")+1:]] = parameter
 	}
 	uses := map[string][]*llvm.Instruction{}
 	var declarations []*llvm.Instruction
-	for _, block := range function.blocks {
+	for _, block := range function.Blocks {
 		for _, instruction := range block.Instructions {
 			switch {
 			case instruction.Opcode == "alloca":
 				definitions[instruction.Result] = instruction.Text
-			case isDebugRecord(instruction):
+			case instruction.IsDebugRecord():
 				declarations = append(declarations, instruction)
-			case !isLifetimeMarker(instruction):
+			case !instruction.IsLifetimeMarker():
 				for _, value := range llvm.LocalName.FindAllString(instruction.Text, -1) {
 					uses[value] = append(uses[value], instruction)
 				}
@@ -83,17 +77,17 @@ func (k *Kernel) findVariables(function *Function) {
 		}
 		storage, definition := parts[1], definitions[parts[1]]
 		variable := k.program.newVariable(k.program.module.Node(parts[2]), storage)
-		variable.declaration, variable.align = instruction, alignmentIn(definition)
+		variable.Declaration, variable.align = instruction, alignmentIn(definition)
 		variable.isArgument = !strings.Contains(definition, " = alloca ")
-		variable.isByValue = strings.Contains(definition, " byval(")
+		variable.IsByValue = isByValue(definition)
 		// A structure that is returned is built where the caller wants it.
-		if variable.IsIndirect = parts[3] != "" || variable.isArgument && !variable.isByValue; variable.IsIndirect {
-			variable.size, variable.align = 8, 8
+		if variable.IsIndirect = parts[3] != "" || variable.isArgument && !variable.IsByValue; variable.IsIndirect {
+			variable.Size, variable.align = 8, 8
 		}
 		if variable.Parameter == 0 {
 			k.program.classify(variable, uses[storage], k.program.module.Node(parts[4]))
 		}
-		if variable.size > 0 && variable.Name != "" {
+		if variable.Size > 0 && variable.Name != "" {
 			function.Variables = append(function.Variables, variable)
 		}
 	}
@@ -107,8 +101,8 @@ func (p *Program) classify(variable *Variable, uses []*llvm.Instruction, declare
 		return
 	}
 	for _, use := range uses {
-		isDirect := pointerOperand(use) == variable.storage
-		if isDirect && use.Opcode != "load" && use.Order > variable.declaration.Order && p.module.DebugOf(use.Text) == declaredAt {
+		isDirect := pointerOperand(use) == variable.Storage
+		if isDirect && use.Opcode != "load" && use.Order > variable.Declaration.Order && p.module.DebugOf(use.Text) == declaredAt {
 			variable.Assignment, variable.initialiser = Initialised, use
 			return
 		}
@@ -155,12 +149,13 @@ func place(variables []*Variable, start uint64) (end, align uint64) {
 	end, align = start, 8
 	for _, variable := range slices.SortedStableFunc(slices.Values(variables), func(a, b *Variable) int { return cmp.Compare(b.align, a.align) }) {
 		variable.Offset = roundUp(end, variable.align)
-		end, align = variable.Offset+roundUp(variable.size, 4), max(align, variable.align)
+		end, align = variable.Offset+roundUp(variable.Size, 4), max(align, variable.align)
 	}
 	return end, align
 }
 
-func (k *Kernel) layOut() {
+// LayOut gives each variable its place.
+func (k *Kernel) LayOut() {
 	next := uint64(flagsStart)
 	for _, helper := range k.Functions[1:] {
 		helper.CallerOffset, next = next, next+4

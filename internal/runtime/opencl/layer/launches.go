@@ -1,5 +1,7 @@
 package layer
 
+import "slices"
+
 // Launch is a kernel with the arguments that it had when it was enqueued.
 type Launch struct {
 	Kernel     Kernel
@@ -23,8 +25,9 @@ func (l *Layer) launch(addr uint64) *Launch {
 		Kernel: l.Kernel(words[1]), Dimensions: int64(words[2]),
 		Offset: triple(words[3:]), GlobalSize: triple(words[6:]), LocalSize: triple(words[9:]),
 	}
-	for arguments := l.words(words[13], 2*int(min(words[12], longestList))); len(arguments) > 0; arguments = arguments[2:] {
-		launch.Arguments = append(launch.Arguments, Argument{arguments[0], arguments[1]})
+	const argumentWords = 3
+	for argument := range slices.Chunk(l.words(words[13], argumentWords*int(min(words[12], longestList))), argumentWords) {
+		launch.Arguments = append(launch.Arguments, Argument{argument[0], argument[1]})
 	}
 	return launch
 }
@@ -49,12 +52,14 @@ type Group struct {
 	Frame uint64
 	// BuildID and Area are 0 for a plain build.
 	BuildID, Area uint64
+	// Report is set while the thread is in the function named by FoundSymbol.
+	Report *Report
 }
 
 // GroupOn gives the work-group that a thread is running, or nil.
 func (l *Layer) GroupOn(thread int) *Group {
 	for addr := range l.list(workersWord) {
-		words := l.words(addr, 11)
+		words := l.words(addr, 12)
 		if words[1] != uint64(thread) || words[2] == 0 {
 			continue
 		}
@@ -65,6 +70,9 @@ func (l *Layer) GroupOn(thread int) *Group {
 		}
 		if build := words[9]; build != 0 {
 			group.BuildID, group.Area = l.word(build, 1), words[10]
+		}
+		if words[11] != 0 {
+			group.Report = l.report(words[11])
 		}
 		return group
 	}

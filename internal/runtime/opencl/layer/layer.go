@@ -9,6 +9,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/types"
 )
 
@@ -16,13 +17,15 @@ import (
 const (
 	StateSymbol = "dap_numba_state"
 	AskSymbol   = "dap_numba_ask"
+	FoundSymbol = "dap_numba_found"
 )
 
-const version = 1
+const version = 2
 
 // The words of the state.
 const (
 	generationWord = 1 + iota
+	checksWord
 	environmentWord
 	programsWord
 	launchesWord
@@ -103,6 +106,11 @@ func (l *Layer) Generation(generation uint64) (data []byte, addr uint64) {
 	return binary.LittleEndian.AppendUint64(nil, generation), l.state + 8*generationWord
 }
 
+// Checks gives what to write where, for checked builds to report those faults and no others.
+func (l *Layer) Checks(checks check.Set) (data []byte, addr uint64) {
+	return binary.LittleEndian.AppendUint64(nil, uint64(checks)), l.state + 8*checksWord
+}
+
 // Question is why the layer has called the function named by AskSymbol. Its arguments are a kernel, this, and a text.
 type Question uint32
 
@@ -129,6 +137,7 @@ type Answer struct {
 	Mode                Mode
 	BuildID             uint64
 	FixedSize, ItemSize uint64
+	HasChecks           bool
 	IsPointer           []bool // for each parameter
 	Library, Symbol     string
 }
@@ -139,9 +148,11 @@ func (l *Layer) Answer(answer Answer) (data []byte, addr uint64, err error) {
 	encoded := struct {
 		Mode                         Mode
 		BuildID, FixedSize, ItemSize uint64
+		HasChecks                    bool
+		_                            [7]byte
 		IsPointer                    [mostParameters]bool
 		Library, Symbol              [longestPath]byte
-	}{Mode: answer.Mode, BuildID: answer.BuildID, FixedSize: answer.FixedSize, ItemSize: answer.ItemSize}
+	}{Mode: answer.Mode, BuildID: answer.BuildID, FixedSize: answer.FixedSize, ItemSize: answer.ItemSize, HasChecks: answer.HasChecks}
 	copy(encoded.IsPointer[:], answer.IsPointer)
 	copy(encoded.Library[:longestPath-1], answer.Library)
 	copy(encoded.Symbol[:longestPath-1], answer.Symbol)

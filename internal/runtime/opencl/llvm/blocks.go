@@ -97,6 +97,16 @@ func (i *Instruction) Callee() string {
 	return ""
 }
 
+// IsDebugRecord reports whether it only describes a variable or a label.
+func (i *Instruction) IsDebugRecord() bool {
+	return strings.HasPrefix(i.Opcode, "#dbg_") || strings.HasPrefix(i.Callee(), "@llvm.dbg.")
+}
+
+// IsLifetimeMarker reports whether it only begins or ends the life of an alloca.
+func (i *Instruction) IsLifetimeMarker() bool {
+	return strings.HasPrefix(i.Callee(), "@llvm.lifetime.")
+}
+
 // ReversePostorder lists the blocks that can be reached. Each comes after its predecessors, but for those that close a loop.
 func ReversePostorder(entry *Block) (order []*Block) {
 	seen := map[*Block]bool{}

@@ -100,3 +100,11 @@ func (n *Node) Items() (items []*Node) {
 	}
 	return items
 }
+
+// Words gives the members of a tuple as they are written.
+func (n *Node) Words() []string {
+	if n == nil {
+		return nil
+	}
+	return n.items
+}

@@ -15,8 +15,9 @@ type Module struct {
 	Declarations   []string
 	Functions      []*Function
 
-	metadata map[string]string
-	nodes    map[string]*Node
+	metadata    map[string]string
+	nodes       map[string]*Node
+	definitions map[string]string // of the named types
 }
 
 // Global is a variable or a constant.
@@ -41,7 +42,7 @@ var (
 
 // Parse reads a module.
 func Parse(text string) *Module {
-	m := &Module{metadata: map[string]string{}, nodes: map[string]*Node{}}
+	m := &Module{metadata: map[string]string{}, nodes: map[string]*Node{}, definitions: map[string]string{}}
 	var open *Function
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
@@ -63,6 +64,9 @@ func Parse(text string) *Module {
 			m.metadata[id] = node
 		default:
 			m.Types = append(m.Types, line)
+			if name, definition, ok := strings.Cut(line, " = type "); ok {
+				m.definitions[name] = definition
+			}
 		}
 	}
 	return m

@@ -36,8 +36,23 @@ static cl_uint result_count, header_count;
 // What the cache held before the last step that compiled.
 static glob_t earlier;
 
-// PoCL 6 loads each library that it makes, and aborts at an undefined symbol. Nothing calls this.
-__attribute__((visibility("default"))) void *dap_numba_area(void) { return NULL; }
+// PoCL 6 loads each library that it makes, and aborts at an undefined symbol. Nothing calls these.
+#define STAND_IN(name) \
+    __attribute__((visibility("default"))) void dap_numba_##name(void) {}
+STAND_IN(area)
+STAND_IN(access)
+STAND_IN(arrive)
+STAND_IN(block)
+STAND_IN(branch)
+STAND_IN(constant)
+STAND_IN(copy)
+STAND_IN(depart)
+STAND_IN(group_copy)
+STAND_IN(mark)
+STAND_IN(miscomputed)
+STAND_IN(use)
+STAND_IN(wait)
+STAND_IN(wrong_index)
 
 static _Noreturn void fail(const char *what, const char *detail) {
     fprintf(stderr, "%s: %s\n", what, detail);

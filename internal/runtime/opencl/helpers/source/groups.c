@@ -17,14 +17,17 @@ EXPORTED __attribute__((noipa)) void dap_numba_ask(struct kernel *kernel, enum q
     __asm__ volatile("" ::: "memory");
 }
 
+bool is_on_cpu(cl_command_queue queue) {
+    cl_device_id device;
+    cl_device_type type;
+    if (next->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL)) return false;
+    return !next->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL) && type & CL_DEVICE_TYPE_CPU;
+}
+
 void announce(struct kernel *kernel, cl_command_queue queue) {
     word generation = dap_numba_state.generation;
     if (!generation || atomic_exchange(&kernel->announced, generation) == generation) return;
-    cl_device_id device;
-    cl_device_type type;
-    if (next->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL)) return;
-    if (next->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL)) return;
-    dap_numba_ask(kernel, type & CL_DEVICE_TYPE_CPU ? was_enqueued_on_cpu : was_enqueued_elsewhere, NULL);
+    dap_numba_ask(kernel, is_on_cpu(queue) ? was_enqueued_on_cpu : was_enqueued_elsewhere, NULL);
 }
 
 static struct build *load(struct kernel *kernel, const struct answer *answer) {
@@ -37,8 +40,13 @@ static struct build *load(struct kernel *kernel, const struct answer *answer) {
         dap_numba_ask(kernel, failed_to_load, dlerror());
         return NULL;
     }
+    struct ledger *ledger = answer->has_checks ? open_ledger(answer->library) : NULL;
+    if (answer->has_checks && !ledger) {
+        dap_numba_ask(kernel, failed_to_load, "the file for its findings cannot be mapped");
+        return NULL;
+    }
     struct build *build = malloc(sizeof *build);
-    *build = (struct build){*answer, function};
+    *build = (struct build){*answer, function, ledger};
     return build;
 }
 
@@ -74,6 +82,7 @@ static struct worker *add_worker(void) {
 }
 
 static bool make_room(struct worker *worker, word size) {
+    size += 4096; // for an access that runs over the end of the last variable
     if (size <= worker->area_size) return true;
     struct header *area = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (area == MAP_FAILED) return false;
@@ -132,6 +141,7 @@ static __attribute__((noinline)) void run_one(void **arguments, struct context *
     worker->context = context;
     worker->frame = __builtin_frame_address(0);
     worker->build = launch->kernel->mode == run_plain ? NULL : prepare_area(worker, launch);
+    check_group(worker, launch);
     atomic_signal_fence(memory_order_seq_cst); // the adapter may look at any moment
     worker->launch = launch;
     (worker->build ? worker->build->function : launch->plain)(arguments, context, x, y, z);
@@ -146,6 +156,7 @@ static __attribute__((noinline)) void run_in_order(void **arguments, struct cont
             for (word x = 0; x < context->group_count[0]; x++) run_one(arguments, context, x, y, z, launch);
         }
     }
+    end_checks();
 }
 
 void run_group(void **arguments, struct context *context, word x, word y, word z, struct launch *launch) {

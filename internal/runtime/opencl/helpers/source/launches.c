@@ -86,7 +86,9 @@ static struct launch *begin(cl_command_queue queue, cl_kernel handle, cl_uint di
         if (!first_waiting) first_waiting = launch;
     }
     pthread_mutex_unlock(&lock);
-    if (launch) announce(launch->kernel, queue);
+    if (!launch) return NULL;
+    announce(launch->kernel, queue);
+    note_device(launch, queue);
     return launch;
 }
 

@@ -24,6 +24,7 @@ EXPORTED cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uin
     table = *target;
     follow_objects(&table);
     follow_launches(&table);
+    follow_contents(&table);
     *count_out = known;
     *table_out = &table;
     return CL_SUCCESS;

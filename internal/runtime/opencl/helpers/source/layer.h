@@ -17,9 +17,15 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-enum { layout_version = 1 };
+enum { layout_version = 2 };
 
 enum origin { from_source, from_binary, from_link };
+
+// A line of Python, or else an address to return to. It may be neither.
+struct place {
+    const char *file, *function;
+    word line, address;
+};
 
 // A program as it was last built. It never changes, as a launch may outlast a rebuild.
 struct program {
@@ -43,6 +49,7 @@ struct answer {
     word mode;
     word build_id;
     word fixed_size, item_size; // of the area that a group needs
+    word has_checks;
     char is_pointer[most_parameters];
     char library[longest_path];
     char symbol[longest_path];
@@ -51,6 +58,7 @@ struct answer {
 struct build {
     struct answer answer;
     group_function function;
+    struct ledger *ledger; // if it has checks
 };
 
 struct kernel {
@@ -65,6 +73,21 @@ struct kernel {
 // The memory that an argument points to. Its start is 0 unless it is shared virtual memory.
 struct argument {
     word start, size;
+    cl_mem memory;
+};
+
+// What the uninitialized check knows of a buffer.
+struct contents {
+    struct place made;
+    atomic_bool is_written; // all of it
+    unsigned char flags[];  // for each byte
+};
+
+// A buffer, or a part of one that begins at an origin.
+struct buffer {
+    word size, origin, whole_size;
+    bool is_hosts; // its memory is the host's own
+    struct contents *contents;
 };
 
 struct launch {
@@ -78,6 +101,7 @@ struct launch {
     cl_event event;
     bool is_accepted, is_started, is_in_order;
     atomic_flag is_taken;
+    atomic_bool is_assumed_to_write;
     group_function plain, entry;
 };
 
@@ -92,6 +116,7 @@ struct worker {
     void *frame;
     struct build *build; // unless it is plain
     struct header *area;
+    struct report *report; // while it is at dap_numba_found
 
     word area_size;
     struct extent extents[most_parameters];
@@ -103,6 +128,7 @@ struct state {
     word version;
     // The adapter changes this when it wants to be asked again. At 0 nothing is asked, and all runs plain.
     _Atomic word generation;
+    _Atomic word checks; // those that are on
     char ***environment;
     struct program *programs;
     struct launch *launches; // those not known to have ended, oldest first
@@ -118,12 +144,31 @@ extern pthread_mutex_t lock;
 // objects.c
 void follow_objects(cl_icd_dispatch *table);
 bool describe_launch(struct launch *launch, cl_kernel handle);
+const char *keep(char *text);
+struct buffer find_buffer(cl_mem handle);
+void set_contents(cl_mem handle, struct contents *contents);
+
+// callers.c
+struct place find_caller(void);
+
+// contents.c
+void follow_contents(cl_icd_dispatch *table);
+void follow_contents_of(cl_mem handle, cl_mem_flags flags, size_t size);
+struct buffer buffer_of(cl_mem handle);
+void assume_arguments_written(struct launch *launch);
+void note_device(struct launch *launch, cl_command_queue queue);
+
+// checker.c
+struct ledger *open_ledger(const char *library);
+void check_group(struct worker *worker, struct launch *launch);
+void end_checks(void);
 
 // launches.c
 void follow_launches(cl_icd_dispatch *table);
 struct launch *start_launch(cl_kernel handle, word *command);
 
 // groups.c
+bool is_on_cpu(cl_command_queue queue);
 void announce(struct kernel *kernel, cl_command_queue queue);
 void consult(struct kernel *kernel);
 void run_group(void **arguments, struct context *context, word x, word y, word z, struct launch *launch);

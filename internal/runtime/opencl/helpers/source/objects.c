@@ -9,7 +9,10 @@
 struct record {
     word start, size; // a handle has the size 1
     union {
-        word buffer_size;
+        struct {
+            struct buffer buffer;
+            cl_mem parent;
+        };
         struct program *program;
         struct {
             struct kernel *kernel;
@@ -44,7 +47,7 @@ static struct record *add(void **table, const void *start, word size) {
 }
 
 // keep takes over a text. Equal ones are kept once, as some hosts build the same program again and again.
-static const char *keep(char *text) {
+const char *keep(char *text) {
     if (!text) return "";
     char *kept = *(char **)tsearch(text, &texts, (int (*)(const void *, const void *))strcmp);
     if (kept != text) free(text);
@@ -203,7 +206,7 @@ static cl_int set_argument(cl_kernel handle, cl_uint index, size_t size, const v
     if (value && size == sizeof memory) memcpy(&memory, value, size);
     pthread_mutex_lock(&lock);
     struct record *buffer = find(&buffers, memory);
-    note_argument(handle, index, (struct argument){.size = !value ? size : buffer ? buffer->buffer_size : 0});
+    note_argument(handle, index, (struct argument){.size = !value ? size : buffer ? buffer->buffer.size : 0, .memory = memory});
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -213,7 +216,7 @@ static cl_int set_shared_argument(cl_kernel handle, cl_uint index, const void *p
     if (status != CL_SUCCESS) return status;
     pthread_mutex_lock(&lock);
     struct record *block = find(&shared_memory, pointer);
-    note_argument(handle, index, block ? (struct argument){block->start, block->size} : (struct argument){0});
+    note_argument(handle, index, block ? (struct argument){block->start, block->size, NULL} : (struct argument){0});
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -232,24 +235,56 @@ bool describe_launch(struct launch *launch, cl_kernel handle) {
 
 // Memory
 
-static cl_mem note_buffer(cl_mem handle, size_t size) {
+static cl_mem note_buffer(cl_mem handle, cl_mem_flags flags, size_t size) {
+    if (!handle) return handle;
     pthread_mutex_lock(&lock);
-    if (handle) add(&buffers, handle, 1)->buffer_size = size;
+    add(&buffers, handle, 1)->buffer = (struct buffer){.size = size, .whole_size = size, .is_hosts = flags & CL_MEM_USE_HOST_PTR};
     pthread_mutex_unlock(&lock);
+    follow_contents_of(handle, flags, size);
     return handle;
 }
 
+// find_buffer gives zeros for what is not one.
+struct buffer find_buffer(cl_mem handle) {
+    pthread_mutex_lock(&lock);
+    struct record *record = find(&buffers, handle);
+    struct record *whole = record && record->parent ? find(&buffers, record->parent) : record;
+    struct buffer buffer = whole ? whole->buffer : (struct buffer){0};
+    if (record) {
+        buffer.size = record->buffer.size;
+        buffer.origin = record->buffer.origin;
+    }
+    pthread_mutex_unlock(&lock);
+    // A released part may name a parent whose handle has been given out again.
+    if (buffer.origin + buffer.size > buffer.whole_size) buffer.contents = NULL;
+    return buffer;
+}
+
+void set_contents(cl_mem handle, struct contents *contents) {
+    pthread_mutex_lock(&lock);
+    struct record *record = find(&buffers, handle);
+    if (record) record->buffer.contents = contents;
+    pthread_mutex_unlock(&lock);
+}
+
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
-    return note_buffer(next->clCreateBuffer(context, flags, size, host, status), size);
+    return note_buffer(next->clCreateBuffer(context, flags, size, host, status), flags, size);
 }
 
 static cl_mem create_buffer_with(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
-    return note_buffer(next->clCreateBufferWithProperties(context, properties, flags, size, host, status), size);
+    return note_buffer(next->clCreateBufferWithProperties(context, properties, flags, size, host, status), flags, size);
 }
 
 static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type kind, const void *region, cl_int *status) {
     cl_mem handle = next->clCreateSubBuffer(parent, flags, kind, region, status);
-    return handle ? note_buffer(handle, ((const cl_buffer_region *)region)->size) : handle;
+    if (!handle) return handle;
+    const cl_buffer_region *part = region;
+    pthread_mutex_lock(&lock);
+    struct record *record = add(&buffers, handle, 1);
+    record->buffer = (struct buffer){.size = part->size, .origin = part->origin};
+    record->parent = parent;
+    pthread_mutex_unlock(&lock);
+    return handle;
 }
 
 static void *allocate_shared(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
