@@ -8,7 +8,7 @@ STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && expo
 NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
 EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
 
-.PHONY: build dist demo quick test test-all test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite soak fuzz clean
+.PHONY: build dist demo quick test test-all test-races test-editors test-vscode test-intel matrix kernel-libraries lint lint-editors bench differential numba-suite numba-findings soak fuzz clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/dap-numba
@@ -86,6 +86,10 @@ differential:
 # Numba's own tests as user code. PYTHON picks the stack, and MODULES some of the tests.
 numba-suite: build
 	python=$(or $(PYTHON),$$(scripts/setup new)) && "$$python" e2e/numba_suite/compare.py $(BINARY) $(MODULES)
+
+# Numba's tests of parallel loops and arrays under `check`, which must find only their known faults.
+numba-findings: build
+	python=$(or $(PYTHON),$$(scripts/setup new)) && "$$python" e2e/numba_suite/findings.py $(BINARY) $(MODULES)
 
 soak:
 	$(STACKS) && go test -count=1 -v -timeout 2h -run TestSoak ./e2e -soak

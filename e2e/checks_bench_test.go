@@ -30,6 +30,27 @@ func BenchmarkNumbaChecks(b *testing.B) {
 	fmt.Printf("\n%s| **Geometric mean** (≤ 15×) | | %.1f× |\n| **Worst** | | %.1f× |\n\n", table, geometricMean(ratios), slices.Max(ratios))
 }
 
+// BenchmarkKernelChecks prints the default checks beside Oclgrind's. That has all cores, and Debian's pyopencl.
+func BenchmarkKernelChecks(b *testing.B) {
+	testenv.RequireProgram(b, "oclgrind")
+	const script = "kernels_once.py"
+	plain := timeScript(b, script, testenv.New.Python)
+	checked := timeScript(b, script, under("check")...)
+	simulated := timeScript(b, script, slices.Concat(oclgrind, []string{testenv.Old.Python})...)
+	table := "| Kernel | Plain run | `check` | Oclgrind | Oclgrind over `check` (≥ 30×) |\n|---|---|---|---|---|\n"
+	var ratios []float64
+	for i, row := range plain {
+		if checked[i].Sum != row.Sum || simulated[i].Sum != row.Sum {
+			b.Errorf("%s sums to %v and %v, and in a plain run to %v", row.Title, checked[i].Sum, simulated[i].Sum, row.Sum)
+		}
+		ratios = append(ratios, simulated[i].Run/checked[i].Run)
+		table += fmt.Sprintf("| %s | %.2f ms | %s | %s | %.0f× |\n",
+			row.Title, row.Run*1e3, showSeconds(checked[i].Run), showSeconds(simulated[i].Run), ratios[i])
+	}
+	b.ReportMetric(0, "ns/op")
+	fmt.Printf("\n%s| **Geometric mean** | | | | %.0f× |\n\n", table, geometricMean(ratios))
+}
+
 // timeScript fails on a finding too.
 func timeScript(b *testing.B, script string, command ...string) (rows []everydayTimes) {
 	path := filepath.Join(testenv.Root(), "e2e", "testdata", "bench", script)

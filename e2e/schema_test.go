@@ -60,6 +60,9 @@ func definitionFor(message map[string]any) string {
 	switch {
 	case message["type"] == "event":
 		name, _ = message["event"].(string)
+		if strings.HasPrefix(name, "dap-numba/") {
+			return "Event"
+		}
 		suffix = "Event"
 	case message["success"] == false:
 		return "ErrorResponse"

@@ -11,7 +11,9 @@ from numba.extending import intrinsic
 from numba.typed import Dict, List
 
 thread_number = getattr(numba, "get_thread_id", None) or numba.np.ufunc.parallel._get_thread_id
-memset = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_size_t)(("memset", ctypes.CDLL(None)))
+memset = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_size_t)(
+    ("memset", ctypes.CDLL(None))
+)
 
 
 @intrinsic
@@ -79,13 +81,18 @@ def not_parallel(a):
 
 
 @njit
+def fill_in_python(a):
+    with objmode():
+        a[:] = 4
+
+
+@njit
 def filled_by_others(m):
     a, b, c, d, e, f = np.empty(3), np.empty((3, 3)), np.empty(3), np.empty(3), np.empty(3), np.empty(3)
     np.add(m[0], 1, a)
     np.dot(m, m, b)
     memset(c.ctypes.data, 0, 8 * c.size)
-    with objmode():
-        d[:] = 4
+    fill_in_python(d)
     e[m[0] >= 0] = 5
     f.view(np.uint8)[:] = 0
     return a.sum() + b.sum() + c.sum() + d.sum() + e.sum() + f.sum()

@@ -70,7 +70,7 @@ def scalars(a, out):
     last = -1.0
     for i in prange(4):
         last = a[i]
-    out[0] = last  # race: this line reads last after a prange loop, in which each thread assigned a copy of its own
+    out[0] = last  # race: this line reads last after a prange loop that assigned it, and may get any or no thread's value
 
 
 @njit

@@ -169,5 +169,8 @@ first, count, path = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 text = HEADER + "\n" + "".join(generate(seed) for seed in range(first, first + count))
 Path(path).write_text(text)
 model = Model()
-exec(compile(text.replace("import numpy", "#").replace("from numba", "#"), path, "exec"), {"np": model, "njit": njit, "prange": model.prange})
+exec(
+    compile(text.replace("import numpy", "#").replace("from numba", "#"), path, "exec"),
+    {"np": model, "njit": njit, "prange": model.prange},
+)
 print(json.dumps([{"line": line, "check": check} for line, check in sorted(model.findings)]))

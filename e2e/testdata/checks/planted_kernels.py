@@ -16,7 +16,8 @@ START = """    int g = get_global_id(0), l = get_local_id(0);
     tile[l] = x;"""
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 
-# A barrier comes between any two. {own} is one-to-one in g, {mate} is one-to-one in l, and {row} is the statement's own.
+# A barrier comes between any two.
+# {own} is one-to-one in g, {mate} is one-to-one in l, and {row} is the statement's own.
 CORRECT = [
     "out[{row} + {own}] = x * given[{any}];",
     "put(out + {row}, {own}, total_of(tile));",
@@ -62,7 +63,10 @@ def generate(seed):
             "mate": choose.choice(["(3 - l)", "(l ^ 1)", "((l + 1) % 4)"]),
             "any": choose.choice(["g", "0", "g / 2"]),
         }
-        lines += ["    " + BARRIER, "    " + statement.format(row=8 * i, step=choose.randint(1, 2), barrier=BARRIER, **fields)]
+        lines += [
+            "    " + BARRIER,
+            "    " + statement.format(row=8 * i, step=choose.randint(1, 2), barrier=BARRIER, **fields),
+        ]
     return "\n".join([*lines, "}", ""])
 
 

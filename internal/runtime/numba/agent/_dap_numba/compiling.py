@@ -185,7 +185,9 @@ def _compile_stencil(original: Original, function: stencil.StencilFunc, *args: A
         return original(function, *args)
     try:
         checks = kinds.wanted()
-        with frontend.planting(wanted=True, wants_fast_copy=not (checks or channel.settings().always_debug), checks=checks):
+        with frontend.planting(
+            wanted=True, wants_fast_copy=not (checks or channel.settings().always_debug), checks=checks
+        ):
             function.kernel_ir = compiler.run_frontend(kernel)
             return original(function, *args)
     except Exception as error:

@@ -109,7 +109,9 @@ class _Planter:
                 self._add(Probe(Unbind(Variable(self._scope.number, found.argval)), loc))
             for name in _loaded_by(found) if self._followed else ():
                 if name in self._followed:
-                    self._add(Probe(Load(self._variable(name, offset)), loc.with_lineno(self._lines.get(offset, loc.line))))
+                    self._add(
+                        Probe(Load(self._variable(name, offset)), loc.with_lineno(self._lines.get(offset, loc.line)))
+                    )
 
     def _loans_at(self, name: str, offset: int) -> list[comprehensions.Loan]:
         return [loan for loan in self._loans if loan.name == name and loan.start < offset <= loan.end]

@@ -33,7 +33,7 @@ class _Failure:
         loc = error.loc
         is_inside = loc is not None and loc.filename == code.co_filename and loc.line in scopes.source_of(code)["lines"]
         self._line = loc.line if is_inside else code.co_firstlineno
-        if clashing := self._clashing():  # Numba blames the place where the paths meet
+        if clashing := self._clashing() or self._clashing_returns():  # Numba blames where the paths meet, or nowhere
             self._line = clashing[-1][0].loc.line
 
     @property
@@ -42,7 +42,9 @@ class _Failure:
         return next((line for line in lines if line and not line.startswith("Failed in ")), "")
 
     def _assignments(self) -> Iterator[tuple[ir.Assign, types.Type | None]]:
-        for block in self._inferer.blocks.values() if self._inferer else ():
+        if self._inferer is None:
+            return
+        for block in self._inferer.blocks.values():
             for statement in block.find_insts(ir.Assign):
                 if not is_expression(statement.value, "phi", "null", "undef"):
                     variable = dict.get(self._inferer.typevars, statement.target.name)
@@ -58,6 +60,11 @@ class _Failure:
         is_named = unify is not None and not unify[2].startswith("$")
         return [pair for pair in self._typed() if unify and is_named and unversioned(pair[0].target) == unify[2]]
 
+    def _clashing_returns(self) -> list[tuple[ir.Assign, types.Type]]:
+        if not self.first_line.startswith("Can't unify return type"):
+            return []
+        return [(statement, typ) for statement, typ in self._typed() if is_expression(statement.value, "cast")]
+
     def explain(self) -> str:
         arguments = ", ".join(f"{name}: {typ}" for name, typ in zip(self.code.co_varnames, self._arguments))
         return "\n".join([f"{scopes.qualified_name(self.code)}({arguments}) cannot be compiled.", *self._causes()])
@@ -69,8 +76,8 @@ class _Failure:
                 for s, typ in clashing
             ]
             return [f"{unversioned(clashing[0][0].target)} must have one type, but:", *dict.fromkeys(given)]
-        if self.first_line.startswith("Can't unify return type"):
-            returned = [f"  line {s.loc.line} returns {typ}" for s, typ in self._typed() if is_expression(s.value, "cast")]
+        if clashing := self._clashing_returns():
+            returned = [f"  line {statement.loc.line} returns {typ}" for statement, typ in clashing]
             return ["Its result must have one type, but:", *dict.fromkeys(returned)]
         if unify := _CANNOT_UNIFY.match(self.first_line):
             return [f"This expression must have one type, but has {unify[1]}."]

@@ -77,7 +77,7 @@ class Checker:
         self._loops.end()
 
     def _lower_call(self, statement: ir.Assign, proceed: Callable[[], None]) -> list[Sequel]:
-        """Only by lowering a call do we learn whose code it reaches. So what comes before it is filled in afterwards."""
+        """Only by lowering a call do we learn whose code it reaches. So its prelude is filled in afterwards."""
         function, builder = self._function, self._function.builder
         prelude, call = builder.append_basic_block("dap_prelude"), builder.append_basic_block("dap_call")
         builder.branch(prelude)
@@ -111,7 +111,9 @@ class Checker:
             containers.field(function, statement.target, statement.attr, statement.value)
         elif isinstance(statement, (ir.SetItem, ir.StaticSetItem)):
             return self._before_setitem(statement)
-        elif isinstance(statement, ir.DelItem) and isinstance(function.type_of(statement.target), containers.CONTAINERS):
+        elif isinstance(statement, ir.DelItem) and isinstance(
+            function.type_of(statement.target), containers.CONTAINERS
+        ):
             containers.use(function, function.operand(statement.target), writes=True)
         return []
 

@@ -1,6 +1,7 @@
 """Emits the code that reports a fault.
 
-The adapter is told the message beforehand, with holes. The code fills a block of details for those, and passes a marker.
+The adapter is told the message beforehand, with holes.
+The code fills a block of details for those, and passes a marker.
 """
 
 from __future__ import annotations
@@ -44,7 +45,9 @@ def number(function: Function, operand: Operand) -> Hole:
     if isinstance(operand.type, types.Float):
         return Hole(function.builder.bitcast(function.cast(operand, types.float64), WORD), "float")
     is_signed = getattr(operand.type, "signed", False)
-    return Hole(function.cast(operand, types.int64 if is_signed else types.uint64), "signed" if is_signed else "unsigned")
+    return Hole(
+        function.cast(operand, types.int64 if is_signed else types.uint64), "signed" if is_signed else "unsigned"
+    )
 
 
 def joined(opening: str, parts: Sequence[str | Hole], closing: str) -> Text:
@@ -69,7 +72,10 @@ def report(function: Function, check: Check, message: Text, advice: str, related
         return _OWN_VALUES + len(values) - 1
 
     def describe(text: Text) -> list[dict[str, Any]]:
-        return [{"text": part} if isinstance(part, str) else {"word": position(part.word), "form": part.form} for part in text]
+        return [
+            {"text": part} if isinstance(part, str) else {"word": position(part.word), "form": part.form}
+            for part in text
+        ]
 
     spot = library.spot(
         check=int(check),

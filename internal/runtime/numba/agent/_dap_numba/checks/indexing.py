@@ -46,7 +46,9 @@ def parts_of(function: Function, index: ir.Var) -> list[Part] | None:
     parts = [Part(member, _is_literal(function, item)) for member, item in zip(members, items)]
     kinds = [part.operand.type for part in parts]
     arrays = [typ for typ in kinds if isinstance(typ, types.Array) and isinstance(typ.dtype, types.Integer)]
-    basic = [typ for typ in kinds if isinstance(typ, (types.Integer, types.SliceType, types.EllipsisType, types.NoneType))]
+    basic = [
+        typ for typ in kinds if isinstance(typ, (types.Integer, types.SliceType, types.EllipsisType, types.NoneType))
+    ]
     return parts if len(arrays) <= 1 and len(arrays) + len(basic) == len(parts) else None
 
 
@@ -63,7 +65,7 @@ def is_fancy(parts: list[Part]) -> bool:
 
 @contextlib.contextmanager
 def each_selection(function: Function, array: Operand, parts: list[Part], verb: str) -> Iterator[Selection]:
-    """Emit what is to run for each index in an array of them, or else once. It is skipped where that is out of bounds."""
+    """Emit what is to run for each index in an array of them, or else once. One out of bounds is skipped."""
     with contextlib.ExitStack() as loops:
         plain = [
             Part(loops.enter_context(_each_item(function, part.operand)))
@@ -141,7 +143,9 @@ def resolve(function: Function, part: Part, length: llvm.Value, wraps: bool = Tr
     if wraps and written.form == "signed":
         is_negative = builder.icmp_signed("<", position, WORD(0))
         position = builder.select(is_negative, builder.add(position, length), position)
-    return Index(written, position, builder.icmp_unsigned("<", position, length), None if part.is_literal else is_negative)
+    return Index(
+        written, position, builder.icmp_unsigned("<", position, length), None if part.is_literal else is_negative
+    )
 
 
 @contextlib.contextmanager

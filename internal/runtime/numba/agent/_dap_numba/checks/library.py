@@ -13,11 +13,12 @@ from typing import Any
 
 import llvmlite.binding
 from llvmlite import ir as llvm
-from numba.core import cgutils
-from numba.core.runtime import _nrt_python
+from numba.core import cgutils, codegen
+from numba.core.runtime import _nrt_python, rtsys
 
 from .. import channel
 from ..folder import own
+from ..hooks import Original, around
 from ..machine import WORD
 
 # As in shadow.h.
@@ -61,6 +62,7 @@ class _Ledger:
         if not self._open() or not loaded().dap_numba_make_tables():
             raise MemoryError("there is no address space for the checks' tables")
         os.register_at_fork(after_in_child=self._open)
+        self.is_late = bool(rtsys._init)
         _come_between_runtime()
 
     def _open(self) -> bool:
@@ -78,6 +80,16 @@ def _come_between_runtime() -> None:
 @functools.cache
 def start() -> _Ledger:
     return _Ledger()
+
+
+@around(codegen.CPUCodeLibrary, "_finalize_final_module")
+def _keep_own_decref(original: Original, library: Any) -> None:
+    """The engine shares its first NRT_decref among all libraries. One from before the checks frees memory unseen."""
+    if start.cache_info().currsize and start().is_late:
+        for function in library._final_module.functions:
+            if function.name == "NRT_decref" and not function.is_declaration:
+                function.linkage = "internal"
+    original(library)
 
 
 def spot(**description: Any) -> int:

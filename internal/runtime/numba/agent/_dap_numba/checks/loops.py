@@ -25,7 +25,9 @@ def _parallel_loops(function: Function) -> list[Loop]:
     found = {}
     for head, loop in analysis.compute_cfg_from_blocks(blocks).loops().items():
         for step in blocks[head].find_insts(ir.Assign):
-            iterator = names.definition(step.value.value) if is_expression(step.value, "iternext") else None
+            if not is_expression(step.value, "iternext"):
+                continue
+            iterator = names.definition(step.value.value)
             callee = names.callee(names.definition(iterator.value)) if is_expression(iterator, "getiter") else None
             if (callee is numba.prange or callee is numba.pndindex) and len(loop.entries) == len(loop.exits) == 1:
                 found[head] = (step, loop.body)

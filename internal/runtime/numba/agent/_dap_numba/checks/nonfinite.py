@@ -22,8 +22,8 @@ _PLAIN = (types.Number, types.Boolean, types.Array, types.NoneType, types.Omitte
 _SEARCHES = {Check.NAN: (_NANS, _NANS), Check.INF: (_INFINITIES, _NANS | _INFINITIES)}
 _NOUNS = {Check.NAN: "a NaN", Check.INF: "an infinity"}
 _ADVICE = {
-    Check.NAN: "Guard the operation: 0 / 0, inf - inf, 0 * inf, and a root, logarithm or arc cosine out of range give NaN.",
-    Check.INF: "Guard against a zero, or rescale: a division by 0, log(0), and a result that is too large give infinity.",
+    Check.NAN: "Guard against 0 / 0, inf - inf, 0 * inf, and a root, logarithm or arc cosine out of range.",
+    Check.INF: "Guard against a division by 0 or log(0), or rescale so that the result stays in range.",
 }
 
 

@@ -37,7 +37,7 @@ def check_arithmetic(function: Function, expression: ir.Expr) -> None:
     values = [function.cast(operand, typ) for operand in operands]
     with machine.if_rarely(function.builder, _wraps(function, symbol, typ, *[values[0].type(0), *values][-2:])):
         *left, right = (findings.number(function, operand) for operand in operands)
-        text = [*left, f" {symbol} ", right] if left else ["-(", right, ")"]
+        text: Text = [*left, f" {symbol} ", right] if left else ["-(", right, ")"]
         findings.report(function, Check.OVERFLOW, [*text, f" does not fit in {typ}, and wraps round"], _FOR_ARITHMETIC)
 
 
@@ -47,7 +47,10 @@ def _wraps(function: Function, symbol: str, typ: types.Integer, left: llvm.Value
         return builder.extract_value(getattr(builder, _INSTRUCTIONS[symbol])(left, right), 1)
     # Any base that can overflow does so within as many steps as the type has bits.
     steps = builder.select(builder.icmp_signed("<", right, right.type(typ.bitwidth)), right, right.type(typ.bitwidth))
-    power, wraps = cgutils.alloca_once_value(builder, left.type(1)), cgutils.alloca_once_value(builder, cgutils.false_bit)
+    power, wraps = (
+        cgutils.alloca_once_value(builder, left.type(1)),
+        cgutils.alloca_once_value(builder, cgutils.false_bit),
+    )
     with cgutils.for_range(builder, steps):
         product = builder.smul_with_overflow(builder.load(power), left)
         builder.store(builder.extract_value(product, 0), power)
@@ -62,7 +65,9 @@ def check_store(function: Function, value: Operand, typ: types.Type, place: Text
     if isinstance(value.type, types.Float):
         number = function.cast(value, types.float64)  # its fraction is meant to go
         is_above_least = builder.fcmp_ordered(">=", number, number.type(float(typ.minval)), flags=["nsz"])
-        is_above_least = builder.or_(is_above_least, builder.fcmp_ordered(">", number, number.type(float(typ.minval - 1))))
+        is_above_least = builder.or_(
+            is_above_least, builder.fcmp_ordered(">", number, number.type(float(typ.minval - 1)))
+        )
         fits = builder.and_(is_above_least, builder.fcmp_ordered("<", number, number.type(float(typ.maxval + 1))))
     elif isinstance(value.type, types.Integer) and types.unliteral(value.type) != typ:
         wide = (builder.sext if value.type.signed else builder.zext)(value.value, llvm.IntType(128))

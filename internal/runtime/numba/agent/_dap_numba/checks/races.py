@@ -73,9 +73,7 @@ def _define_touch(
     return library.call(builder, "touch", address, size, spot, int(writes), owner)
 
 
-def touch(
-    function: Function, address: llvm.Value, size: int, owner: llvm.Value, what: Text, writes: bool
-) -> None:
+def touch(function: Function, address: llvm.Value, size: int, owner: llvm.Value, what: Text, writes: bool) -> None:
     if not function.looks_for(Check.RACE) or size == 0:
         return
     with in_loop(function):
@@ -100,7 +98,9 @@ def touch_structure(function: Function, container: Operand, writes: bool) -> Non
     _report_if(function, races, [container.name], writes, FOR_CONTAINERS, verb="changes")
 
 
-def touch_member(function: Function, container: Operand, key: llvm.Value, what: Text, writes: bool, advice: str) -> None:
+def touch_member(
+    function: Function, container: Operand, key: llvm.Value, what: Text, writes: bool, advice: str
+) -> None:
     """Come within in_loop."""
     owner, spot = function.owner(container), _spot(function, writes)
     races = library.call(function.builder, "touch_member", owner, key, spot, int(writes))

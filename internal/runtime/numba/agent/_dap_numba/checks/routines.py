@@ -34,7 +34,8 @@ _NAMES = {
         sum prod mean average var std min max amin amax argmin argmax ptp median percentile quantile cumsum cumprod
         nansum nanprod nanmean nanvar nanstd nanmin nanmax nanmedian nonzero count_nonzero flatnonzero argwhere
         dot vdot outer kron cross convolve correlate cov corrcoef diff argsort sort unique bincount histogram
-        norm inv pinv solve lstsq det slogdet qr svd eig eigvals abs round around clip array_equal allclose isclose print
+        norm inv pinv solve lstsq det slogdet qr svd eig eigvals abs round around clip array_equal allclose isclose
+        print
     """,
 }
 _EFFECTS = {name: effect for effect, names in _NAMES.items() for name in names.split()}

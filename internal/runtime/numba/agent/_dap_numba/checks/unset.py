@@ -168,7 +168,11 @@ class Companions:
             origin = builder.and_(word, WORD((1 << library.SPOT_BITS) - 1))
             read = builder.lshr(word, WORD(library.SPOT_BITS))
             variable = function.names.of(ir.Var(None, name, function.lower.loc))
-            message = [f"this line uses {variable}, which is an element of ", Hole(read, "spot"), " that was never written"]
+            message: Text = [
+                f"this line uses {variable}, which is an element of ",
+                Hole(read, "spot"),
+                " that was never written",
+            ]
             related = [Related(["It was read"], read), _made_at(origin)]
             findings.report(function, Check.UNINITIALIZED, message, _ADVICE, related)
 

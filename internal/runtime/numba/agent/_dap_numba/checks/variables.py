@@ -14,7 +14,7 @@ from ..naming import is_expression, unversioned
 from ..probes import Enter, Label, Load, Probe, Store, Unbind
 from ..scopes import Variable
 from . import findings
-from .findings import Hole, Related
+from .findings import Hole, Related, Text
 from .function import Function
 from .kinds import Check
 from .loops import Loop, Loops
@@ -22,7 +22,9 @@ from .loops import Loop, Loops
 # The operators by which Numba reduces. The first of each pair commutes.
 _FAMILIES = ((operator.add, operator.sub), (operator.mul, operator.truediv))
 _FOR_UNBOUND = "Assign it on every path. Python would raise UnboundLocalError here, but Numba goes on."
-_FOR_CARRIED = "Only +=, -=, *=, /=, min and max are reduced, and their result is for after the loop. Otherwise use range."
+_FOR_CARRIED = (
+    "Only +=, -=, *=, /=, min and max are reduced, and their result is for after the loop. Otherwise use range."
+)
 _FOR_LOST = "Reduce it with +=, min or max, or store it in an array."
 
 
@@ -133,9 +135,11 @@ class Variables:
             is_earlier = builder.icmp_unsigned("<", turn, builder.load(loops.turn))
             with machine.if_rarely(builder, builder.and_(is_this_loops, is_earlier)):
                 this = Hole(builder.load(loops.index))
-                message = ["iteration ", this, f" reads {name}, which carries a value from iteration ", other]
+                message: Text = ["iteration ", this, f" reads {name}, which carries a value from iteration ", other]
                 findings.report(function, Check.RACE, message, _FOR_CARRIED, [assignment])
-        is_private = builder.and_(cgutils.is_not_null(builder, turn), cgutils.is_null(builder, builder.load(stamp.is_reduced)))
+        is_private = builder.and_(
+            cgutils.is_not_null(builder, turn), cgutils.is_null(builder, builder.load(stamp.is_reduced))
+        )
         with machine.if_rarely(builder, builder.and_(is_private, builder.not_(is_this_loops))):
-            lost = f"this line reads {name} after a prange loop, in which each thread assigned a copy of its own"
+            lost = f"this line reads {name} after a prange loop that assigned it, and may get any or no thread's value"
             findings.report(function, Check.RACE, [lost], _FOR_LOST, [assignment])
