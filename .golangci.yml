@@ -22,11 +22,12 @@ linters:
             - pkg: github.com/dap-numba/dap-numba/internal/backend
             - pkg: github.com/dap-numba/dap-numba/internal/symbols
             - pkg: github.com/dap-numba/dap-numba/internal/expr
-        # Only the commands use the adapter.
+        # Only the commands and the notebook kernel use the adapter.
         below-adapter:
           files:
             - "${base-path}/internal/**"
             - "!${base-path}/internal/cli/**"
+            - "!${base-path}/internal/jupyter/**"
             - "!$test"
           deny:
             - pkg: github.com/dap-numba/dap-numba/adapter

@@ -3,7 +3,7 @@
 BINARY := bin/dap-numba
 SEED ?= 1000
 # Sets the interpreters that the tests use.
-STACKS = scripts/setup old && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
+STACKS = scripts/setup old && (scripts/setup jupyter >/dev/null || true) && DAP_NUMBA_NEW_PYTHON=$$(scripts/setup new) && export DAP_NUMBA_NEW_PYTHON
 # Put Node.js, and the editors and the Lua linters, on PATH.
 NODE = node=$$(scripts/setup node) && export PATH="$$node:$$PATH"
 EDITORS = $(NODE) && editors=$$(scripts/setup editors) && export PATH="$$editors:$$PATH"
@@ -42,7 +42,7 @@ test-races:
 test-editors: test-vscode
 	$(STACKS) && $(EDITORS) && go test -count=1 -v -run 'TestInstalled|TestNeovim' ./e2e -editors
 
-# It leaves screenshots in vscode-ext/screenshots.
+# It runs JupyterLab too, and leaves screenshots in vscode-ext/screenshots.
 test-vscode: dist
 	$(STACKS) && scripts/setup browser && $(EDITORS) && extension=$$(scripts/setup python-extension) && \
 		cd vscode-ext && PYTHON_EXTENSION=$$extension npm test
@@ -100,4 +100,4 @@ fuzz:
 	$(STACKS) && scripts/fuzz $(or $(TIME),5m)
 
 clean:
-	rm -rf bin dist .editors .env .intel .matrix .peers .python-extension .tools vscode-ext/node_modules vscode-ext/out
+	rm -rf bin dist .editors .env .intel .jupyter .matrix .peers .python-extension .tools vscode-ext/node_modules vscode-ext/out

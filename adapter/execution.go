@@ -3,6 +3,7 @@ package adapter
 import (
 	"github.com/google/go-dap"
 
+	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/debugger"
 )
 
@@ -14,12 +15,19 @@ func executionFamily() family {
 			"stepIn":   stepCommand(debugger.StepIn),
 			"stepOut":  stepCommand(debugger.StepOut),
 			"pause":    handler(started, pause),
+
+			dapio.DebugBuildRequest: handler(started, keepDebugBuild),
 		},
 		func(c *dap.Capabilities) { c.SupportsSteppingGranularity = true },
 	}
 }
 
 func pause(r *request, _ dap.PauseArguments) (any, error) { return nil, r.control.Pause() }
+
+func keepDebugBuild(r *request, arguments dapio.DebugBuildArguments) (any, error) {
+	r.control.KeepDebugBuild(arguments.Always)
+	return nil, nil
+}
 
 func continueAll(r *request, _ dap.ContinueArguments) (any, error) {
 	r.control.Continue()

@@ -75,6 +75,9 @@ func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile
 			}
 			known["root"] = os.Geteuid() == 0
 			known["nobody"] = os.Geteuid() == nobody
+			if condition == "jupyter" {
+				return stack.HasJupyter() == nil, nil
+			}
 			known["cores"] = dumpsCoresHere()
 			if holds, ok := known[condition]; ok {
 				return holds, nil
@@ -85,6 +88,7 @@ func runScenarioFiles(t *testing.T, files []string, stack testenv.Stack, profile
 			env.Setenv("PATH", filepath.Dir(binary)+":"+env.Getenv("PATH"))
 			env.Setenv("HOME", env.Getenv("TMPDIR"))
 			env.Setenv("PYTHON", stack.Python)
+			env.Setenv("JUPYTER", stack.WithJupyter().Python)
 			env.Setenv("BIN", filepath.Dir(stack.Python))
 			env.Setenv("DAP_NUMBA", binary)
 			env.Setenv("PYTHONPATH", library)

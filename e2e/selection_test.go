@@ -19,7 +19,7 @@ var (
 // repeated are the scenarios that run on the old stack, or as nvim-dap, without -all: those that need the old stack,
 // and a sample of each part that depends on the runtime's version or on the client.
 var repeated = []string{
-	"cli/doctor",
+	"cli/doctor", "cli/notebook",
 	"native/lines", "native/values",
 	"numba/arrays", "numba/exceptions", "numba/optimised_stops", "numba/real_python", "numba/stepping",
 	"opencl/barriers", "opencl/c_host", "opencl/c_literal", "opencl/host_vectors", "opencl/kernel",

@@ -18,6 +18,8 @@ type Place struct {
 	Function string `json:"name"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
+	// Cell is set by a client that knows the File to be a notebook's.
+	Cell int `json:"cell,omitempty"`
 	// Source is the line's text. The adapter fills it in.
 	Source string `json:"source,omitempty"`
 }

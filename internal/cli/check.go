@@ -18,9 +18,9 @@ func checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [--checks LIST] [flags] PROGRAM [ARG]...",
 		Short: "Run a program to its end, and report races, overruns and other faults",
-		Long: fmt.Sprintf(`Run a Python script or a native program to its end, and report each faulty line
-of its Numba functions and OpenCL kernels once. The exit status is %d if there
-was any, and otherwise the program's.
+		Long: fmt.Sprintf(`Run a Python script, a notebook or a native program to its end, and report each
+faulty line of its Numba functions and OpenCL kernels once. The exit status is %d
+if there was any, and otherwise the program's.
 
 %s
 Flags go before PROGRAM; whatever follows it is passed to the program.`, headless.FindingsStatus, listOfChecks()),

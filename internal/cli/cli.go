@@ -24,7 +24,7 @@ func init() { runtime.LockOSThread() }
 // Main runs a command line, and gives its exit status.
 func Main(args []string) int {
 	root := serveCommand()
-	root.AddCommand(runCommand(), checkCommand(), execCommand(), terminalCommand(), doctorCommand(), h5eaCommand())
+	root.AddCommand(runCommand(), checkCommand(), execCommand(), kernelCommand(), terminalCommand(), doctorCommand(), h5eaCommand())
 	completeFlags(root.Commands())
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetVersionTemplate("dap-numba {{.Version}}\n")

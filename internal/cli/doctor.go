@@ -14,7 +14,7 @@ func doctorCommand() *cobra.Command {
 	var python string
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check ptrace, Python, Numba and OpenCL, and say how to mend each",
+		Short: "Check ptrace, Python, Numba, Jupyter and OpenCL, and say how to mend each",
 		Long: `Check that programs can be debugged here, by stopping in a small compiled
 function and in a small kernel. The exit status is 1 if a check fails, or if
 there is neither Numba nor OpenCL.`,

@@ -28,11 +28,16 @@ func (f *programFlags) add(flags *pflag.FlagSet, keys *launch.Arguments, ranksUs
 	flags.StringVar(&keys.Cwd, "cwd", "", "run the program in `DIR`")
 	flags.StringArrayVar(&f.variables, "env", nil, "set the environment variable `NAME=VALUE` (repeatable)")
 	flags.StringVar(&keys.EnvFile, "env-file", "", "read environment variables from `FILE`")
+	addBuildFlags(flags, keys)
+	flags.StringVar(&f.ranks, "ranks", "", ranksUsage)
+}
+
+// addBuildFlags are those that say how code is built and run, which a notebook's kernel takes too.
+func addBuildFlags(flags *pflag.FlagSet, keys *launch.Arguments) {
 	flags.BoolVar(&keys.JustMyCode, "just-my-code", keys.JustMyCode, "leave installed packages alone")
 	flags.BoolVar(&keys.BoundsCheck, "bounds-check", keys.BoundsCheck, "raise IndexError for an index out of range")
 	flags.StringVar(&keys.Parallel, "parallel", keys.Parallel, "run prange and work-groups in `MODE`: auto, serial or threads")
 	flags.StringVar(&keys.DebugBuild, "debug-build", keys.DebugBuild, "`WHEN` to run code in its debug build: auto (once it is looked at) or always")
-	flags.StringVar(&f.ranks, "ranks", "", ranksUsage)
 }
 
 // complete turns the flags that are not launch keys as they stand into ones that are.

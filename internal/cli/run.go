@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/cli/headless"
+	"github.com/dap-numba/dap-numba/internal/jupyter"
 	"github.com/dap-numba/dap-numba/internal/launch"
 	"github.com/dap-numba/dap-numba/internal/panics"
 	"github.com/dap-numba/dap-numba/internal/source"
@@ -35,14 +37,15 @@ func runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run [flags] PROGRAM [ARG]...",
 		Short: "Run a program, and print its variables at each breakpoint",
-		Long: `Run a Python script or a native program, and print the stack and the variables
-at each breakpoint. If an exception from compiled code ends the program, print
-the variables where it was raised. The exit status is the program's.
+		Long: `Run a Python script, a notebook or a native program, and print the stack and the
+variables at each breakpoint. If an exception from compiled code ends the program,
+print the variables where it was raised. The exit status is the program's.
 
 Flags go before PROGRAM; whatever follows it is passed to the program.`,
 		Example: `  dap-numba run -b heat.py:14 -p 'grid[0, 0]' --max-stops 3 heat.py
   dap-numba run -b heat.py:17 --save 'grid=sweep-{stop}.png' heat.py
   dap-numba run -b nbody.cl:12 ./host
+  dap-numba run -b heat.ipynb:2:7 heat.ipynb
   dap-numba run --core core.1234
   mpirun -n 4 dap-numba run --ranks 0 -b halo.py:31 halo.py
   dap-numba run -b relax --module solver.main`,
@@ -108,6 +111,13 @@ func (f *runFlags) complete(args []string, example string) error {
 func (f *runFlags) run(args []string, example string) error {
 	if err := f.complete(args, example); err != nil {
 		return err
+	}
+	if filepath.Ext(f.Launch.Program) == ".ipynb" {
+		remove, err := jupyter.PrepareNotebook(&f.Options)
+		if err != nil {
+			return err
+		}
+		defer remove()
 	}
 	printer, streams := headless.NewTextPrinter(os.Stdout, os.Stderr), []*os.File{os.Stdin, os.Stdout, os.Stderr}
 	if f.json { // the program's output must then be wrapped

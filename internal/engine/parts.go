@@ -27,6 +27,8 @@ type parts struct {
 	counters    *traps.Counters
 	// halts is filled in as traps are planted.
 	halts traps.Addresses
+	// keepsDebugBuild means that no call is to run optimised code.
+	keepsDebugBuild bool
 }
 
 func newParts(host debugger.Host, plan *launch.Plan, t *target.Target) *parts {

@@ -74,7 +74,7 @@ func (p *parts) route(traps traps.Addresses, stopsNoMore bool) (err error) {
 	if p.plan.CoreFile != "" {
 		return nil
 	}
-	wanted := Wanted{Traps: traps, Breakpoints: map[uint64]bool{}, Everywhere: !stopsNoMore && p.watchpoints.AnyBound()}
+	wanted := Wanted{Traps: traps, Breakpoints: map[uint64]bool{}, Everywhere: !stopsNoMore && (p.keepsDebugBuild || p.watchpoints.AnyBound())}
 	for site := range p.breakpoints.ByAddress() {
 		wanted.Breakpoints[site] = true
 	}

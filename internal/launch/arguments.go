@@ -167,6 +167,13 @@ func (a Arguments) Check() error {
 		return errors.New(`the launch arguments cannot have "code" as well as a "program" or a "module"`)
 	case a.Program != "" && a.Module != "":
 		return errors.New(`the launch arguments cannot have both a "program" and a "module"`)
+	}
+	return a.CheckModes()
+}
+
+// CheckModes checks the keys that take one of a few words.
+func (a Arguments) CheckModes() error {
+	switch {
 	case !slices.Contains([]string{Auto, Serial, Threads}, a.Parallel):
 		return fmt.Errorf(`"parallel" must be %q, %q or %q, not %q`, Auto, Serial, Threads, a.Parallel)
 	case a.DebugBuild != Auto && a.DebugBuild != Always:

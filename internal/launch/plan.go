@@ -117,6 +117,8 @@ func (p *Plan) chooseCommand() error {
 		return nil
 	} else if language, ok := compiledSources[filepath.Ext(p.Program)]; ok {
 		return fmt.Errorf("%s is %s source: launch the program that runs it", p.Program, language)
+	} else if filepath.Ext(p.Program) == ".ipynb" {
+		return fmt.Errorf("%s is a notebook: use `dap-numba run`, or the kernel that `dap-numba kernel install` adds", p.Program)
 	}
 	python, err := p.findPython()
 	if err != nil {

@@ -28,6 +28,13 @@ func (p *Plan) makeTempDir() (err error) {
 	return nil
 }
 
+// MakeTempDir makes a private folder like a Plan's, which is removed even if we are killed.
+func MakeTempDir() (path string, remove func(), err error) {
+	var owner Plan
+	err = owner.makeTempDir()
+	return owner.TempDir, func() { _ = owner.Close() }, err // no one is left to tell of a failure
+}
+
 // temporaryRoot avoids a folder from which kernels cannot be loaded, as /tmp is on many clusters, or
 // whose name cannot go in PYTHONPATH.
 func temporaryRoot() string {

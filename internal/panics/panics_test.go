@@ -25,7 +25,7 @@ func TestAPanicBecomesAnError(t *testing.T) {
 
 func TestEveryGoroutineLogsItsPanic(t *testing.T) {
 	goroutines := 0
-	for _, root := range []string{"../../adapter", "../backend", "../debugger", "../debugpy", "../engine", "../launch", "../runtime", "../session"} {
+	for _, root := range []string{"../../adapter", "../backend", "../debugger", "../debugpy", "../engine", "../jupyter", "../launch", "../runtime", "../session"} {
 		eachNode(t, root, func(place token.Position, node ast.Node) {
 			function := startedBy(node)
 			if function == nil {

@@ -76,6 +76,25 @@ func (s Stack) RequirePoCL(t testing.TB) {
 	Missing(t, s.hasPoCL(), "pyopencl and PoCL in the "+s.Name+" stack")
 }
 
+// WithJupyter gives the stack that has ipykernel too. For the new one, `make test` sets that up apart.
+func (s Stack) WithJupyter() Stack {
+	if s.Name == New.Name {
+		s.Python = filepath.Join(Root(), ".jupyter", "bin", "python")
+	}
+	return s
+}
+
+// HasJupyter gives an error unless WithJupyter's stack is there.
+func (s Stack) HasJupyter() error {
+	return exec.Command(s.WithJupyter().Python, "-c", "import ipykernel").Run()
+}
+
+// RequireJupyter ends a test whose stack cannot run notebooks.
+func (s Stack) RequireJupyter(t testing.TB) {
+	t.Helper()
+	Missing(t, s.HasJupyter(), "ipykernel for the "+s.Name+" stack (`scripts/setup jupyter`)")
+}
+
 // RequireProgram ends a test that needs a program that is not on PATH.
 func RequireProgram(t testing.TB, name string) {
 	t.Helper()

@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { python } from "./programs.ts";
 import type { ViewerPage } from "./viewer.ts";
-import { python, type Workbench } from "./workbench.ts";
+import type { Workbench } from "./workbench.ts";
 
 type Step = (name: string, act: () => Promise<void>) => Promise<void>;
 

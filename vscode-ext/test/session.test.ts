@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { habits } from "./habits.ts";
+import { binary, installKernel, jupyterPython, python } from "./programs.ts";
 import { pixelOf, ViewerPage } from "./viewer.ts";
-import { binary, python, Workbench } from "./workbench.ts";
+import { Workbench } from "./workbench.ts";
 
 test("VS Code", async (t) => {
   const code = new Workbench();
@@ -202,6 +203,25 @@ test("VS Code", async (t) => {
   });
 
   await habits(code, viewer, step);
+
+  await step("the viewer opens from a notebook's session", async () => {
+    const configuration = {
+      name: "Debug Cell",
+      type: "Python Kernel Debug Adapter",
+      request: "attach",
+      python: jupyterPython,
+      jupyterPath: installKernel(code.workspace),
+      cell: "import numba, numpy\n@numba.njit\ndef f(plate):\n    breakpoint()\nf(numpy.arange(6).reshape(2, 3))",
+    };
+    writeFileSync(`${code.workspace}/.vscode/launch.json`, JSON.stringify({ configurations: [configuration] }));
+    await code.command("View: Close All Editors");
+    await page.locator(".start-debug-action-item", { hasText: "Debug Cell" }).locator(".codicon-debug-start").click();
+    await code.variable("plate").click({ button: "right" });
+    await page.getByRole("menuitem", { name: "View as Array" }).click({ delay: 200 });
+    await viewer.holds([1, 2], "5");
+    await code.command("Debug: Disconnect");
+    await code.idle();
+  });
 
   await step("the doctor checks the chosen interpreter", async () => {
     await code.command("Numba/OpenCL: Check Setup");

@@ -6,12 +6,10 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, type Browser, type Locator, type Page } from "playwright-core";
+import type { Browser, Locator, Page } from "playwright-core";
+import { launchBrowser, python, root } from "./programs.ts";
 
-const root = path.resolve(import.meta.dirname, "../..");
 const fixtures = path.join(import.meta.dirname, "fixtures");
-export const binary = path.join(root, "bin/dap-numba");
-export const python = process.env.DAP_NUMBA_NEW_PYTHON ?? path.join(root, ".env/bin/python");
 
 const settings = {
   "workbench.startupEditor": "none",
@@ -38,12 +36,13 @@ function writeMachineSettings(home: string, changes: object = {}): void {
   );
 }
 
-/** The Python extension is Microsoft's own. Of the Python Debugger extension, only the layout is. */
+/** The Python extension is Microsoft's own. Of the Python Debugger extension, only the layout is, and of Jupyter's the type. */
 function installPythonExtensions(extensions: string): void {
   const original = process.env.PYTHON_EXTENSION;
   assert.ok(original, "PYTHON_EXTENSION must name the folder that `scripts/setup python-extension` prints");
   fs.cpSync(original, path.join(extensions, path.basename(original)), { recursive: true });
   fs.cpSync(path.join(fixtures, "debugpy-extension"), `${extensions}/ms-python.debugpy-0.0.1`, { recursive: true });
+  fs.cpSync(path.join(fixtures, "jupyter-extension"), `${extensions}/stand-in.jupyter-0.0.1`, { recursive: true });
   const libraries = `${extensions}/ms-python.debugpy-0.0.1/bundled/libs`;
   const debugpy = execFileSync(python, ["-c", "import debugpy; print(debugpy.__path__[0])"], { encoding: "utf8" });
   fs.mkdirSync(libraries, { recursive: true });
@@ -89,12 +88,7 @@ export class Workbench {
     fs.renameSync(`${this.workspace}/dot-env`, `${this.workspace}/.env`);
     const [server, address] = await serve(this.#home);
     this.#server = server;
-    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-    this.#browser = await chromium.launch({
-      executablePath,
-      args: ["--disable-gpu", "--disable-quic"],
-      ignoreDefaultArgs: ["--hide-scrollbars"],
-    });
+    this.#browser = await launchBrowser();
     this.page = await this.#browser.newPage({ viewport: { width: 1500, height: 900 }, colorScheme: "dark" });
     this.page.setDefaultTimeout(60_001); // only to end a test that hangs
     await this.page.goto(`${address}?folder=${this.workspace}`);

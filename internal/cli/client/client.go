@@ -36,7 +36,7 @@ func (m Message) Decode(body any) error {
 	return json.Unmarshal(m.Body, body)
 }
 
-// Client talks to an adapter process. Only Close, Send and Answer may be called from a second goroutine.
+// Client talks to an adapter process. Only Close, Send and Answer may be called from a second goroutine, unless it is shared.
 type Client struct {
 	Profile Profile
 	// Observe, if set, sees each message's JSON as it is read.
@@ -48,6 +48,7 @@ type Client struct {
 	reader  *dapio.Reader
 	events  []Message // those that came while a response was awaited
 	wait    func() error
+	waiters *waiters // once it is shared
 }
 
 // Start runs an adapter that serves on its standard streams.
@@ -105,6 +106,9 @@ func (c *Client) Await(request int, body any) error {
 
 // Call is Send, then Await.
 func (c *Client) Call(command string, arguments, body any) error {
+	if c.waiters != nil {
+		return c.callShared(command, arguments, body)
+	}
 	request, err := c.Send(command, arguments)
 	if err != nil {
 		return err

@@ -56,20 +56,23 @@ var waysToChoose = map[string]string{
 // the interpreter that a launch would choose.
 func Examine(ctx context.Context, self, python string, out io.Writer) bool {
 	e := &examination{interrupted: ctx.Err, self: self, out: out, choosing: cmp.Or(waysToChoose[os.Getenv(editorVariable)], "with --python")}
-	defer func() {
-		if e.plan != nil {
-			_ = e.plan.Close() // it is only a temporary folder
-		}
-	}()
+	defer e.close()
 	e.canStop = e.report("ptrace", checkPtrace()) == good
 	usable := false
 	if e.report("Python", e.checkPython(ctx, python)) == good {
 		usable = e.report("Numba", e.checkNumba(ctx)) == good
 		e.report("debugpy", e.checkDebugpy())
+		e.report("Jupyter", e.checkJupyter(ctx))
 	}
 	usable = e.report("OpenCL", e.checkOpenCL(ctx)) == good || usable
 	_, _ = fmt.Fprintf(out, "\n%s\n", e.summary(usable))
 	return usable && !e.failed
+}
+
+func (e *examination) close() {
+	if e.plan != nil {
+		_ = e.plan.Close() // it is only a temporary folder
+	}
 }
 
 func (e *examination) summary(usable bool) string {

@@ -24,8 +24,8 @@ const patience = 3 * time.Minute
 
 // survey is what programs/survey.py prints.
 type survey struct {
-	Python                   string
-	Numba, Pyopencl, Debugpy library
+	Python                              string
+	Numba, Pyopencl, Debugpy, Ipykernel library
 }
 
 type library struct {

@@ -3,6 +3,7 @@ package headless
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,10 +26,13 @@ type breakpoint struct {
 // breakpoints are kept in the groups in which the protocol sets them.
 type breakpoints struct{ groups [][]*breakpoint }
 
-func parseBreakpoints(written []string) (*breakpoints, error) {
+func parseBreakpoints(written []string, cells Cells) (*breakpoints, error) {
 	all := &breakpoints{}
 	for _, text := range written {
 		b, err := parseBreakpoint(text)
+		if err == nil {
+			err = b.moveToCell(cells)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -61,6 +65,24 @@ func parseBreakpoint(text string) (b *breakpoint, err error) {
 		return nil, fmt.Errorf("a breakpoint is FILE:LINE or a function's name, not %q", text)
 	}
 	return b, nil
+}
+
+var inNotebook = regexp.MustCompile(`^(.*\.ipynb)(?::(\d+))?$`)
+
+// moveToCell is for one that is written NOTEBOOK:CELL:LINE.
+func (b *breakpoint) moveToCell(cells Cells) (err error) {
+	parts := inNotebook.FindStringSubmatch(b.file)
+	switch {
+	case parts == nil:
+		return nil
+	case parts[2] == "":
+		return fmt.Errorf("a breakpoint in a notebook is NOTEBOOK:CELL:LINE, not %q", b.written)
+	case parts[1] != cells.Notebook:
+		return fmt.Errorf("cannot stop at %s: that notebook is not the program", b.written)
+	}
+	number, _ := strconv.Atoi(parts[2]) // one that is too large names no cell
+	b.file, err = cells.fileOf(number)
+	return err
 }
 
 func send(c *client.Client, file string, group []*breakpoint) ([]dapio.Breakpoint, error) {

@@ -30,7 +30,7 @@ type family struct {
 
 // Run debugs a program to its end, and gives its exit status.
 func Run(c *client.Client, options Options, printer Printer, startAdapter func() (*client.Client, error)) (int, error) {
-	f := &family{startAdapter: startAdapter, printer: printer}
+	f := &family{startAdapter: startAdapter, printer: cellPrinter{printer, options.Cells}}
 	root := &session{Options: options, client: c, family: f, origin: Origin{Rank: options.Rank}, status: 1}
 	err := root.start()
 	if err == nil {

@@ -36,12 +36,7 @@ type faultyLine struct {
 	line        int
 }
 
-func (f Finding) line() faultyLine {
-	if len(f.Stack) == 0 {
-		return faultyLine{check: f.Check}
-	}
-	return faultyLine{f.Check, f.Stack[0].File, f.Stack[0].Line}
-}
+func (f Finding) line() faultyLine { return faultyLine{f.Check, f.top().File, f.top().Line} }
 
 // findingAt gives nil unless the program has stopped for a finding, and those are to be told from exceptions.
 func (s *session) findingAt(reason string) *dapio.Finding {

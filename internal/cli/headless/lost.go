@@ -11,7 +11,6 @@ const lostNotice = "That exception was raised on a thread with no Python caller,
 
 // hasNoInterpreter recognises the whole stack of a thread on which no Python can catch an exception.
 func hasNoInterpreter(frames []dap.StackFrame, omitted int) bool {
-	isInterpreted := func(frame dap.StackFrame) bool { return frame.InstructionPointerReference == "" }
 	return omitted == 0 && !slices.ContainsFunc(frames, isInterpreted)
 }
 
@@ -23,10 +22,7 @@ type lostPlace struct {
 
 // reportLost shows the first from each place.
 func (s *session) reportLost(stop Stop) error {
-	place := lostPlace{class: stop.Exception.Class}
-	if len(stop.Stack) > 0 {
-		place.frame = stop.Stack[0]
-	}
+	place := lostPlace{stop.Exception.Class, stop.top()}
 	if slices.Contains(s.lost, place) {
 		return nil
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	NaN          bool // stop where one is first made
 	// Checks, unless there are none, are reported as findings. The launch must name them too.
 	Checks check.Set
+	// Cells are set if the program is a notebook.
+	Cells Cells
 	// Rank, if set, is this process's in an MPI job.
 	Rank      *int
 	Interrupt Interrupt
@@ -79,7 +81,7 @@ func (s *session) follow() error {
 }
 
 func (s *session) start() (err error) {
-	if s.breakpoints, err = parseBreakpoints(s.Breakpoints); err != nil {
+	if s.breakpoints, err = parseBreakpoints(s.Breakpoints, s.Cells); err != nil {
 		return err
 	}
 	if s.saves, err = parseSaves(s.Saves); err != nil {

@@ -29,6 +29,16 @@ type Stop struct {
 	// unheard means that no Python is on the thread's stack, and interrupted that Ctrl-C has been pressed.
 	unheard, interrupted bool
 	finding              *dapio.Finding
+	// caller is the innermost interpreted call, even of a library's.
+	caller Frame
+}
+
+// top is the innermost call, if there is any.
+func (s Stop) top() Frame {
+	if len(s.Stack) == 0 {
+		return Frame{}
+	}
+	return s.Stack[0]
 }
 
 // holds is true of an exception that the interpreter may yet catch. A signal is reported at once,
@@ -47,8 +57,16 @@ type Exception struct {
 type Frame struct {
 	Name string `json:"name"`
 	File string `json:"file"`
-	Line int    `json:"line"`
+	// Cell is set if the File is a notebook. The Line is then the cell's.
+	Cell int `json:"cell,omitempty"`
+	Line int `json:"line"`
 }
+
+func frameOf(frame dap.StackFrame) Frame {
+	return Frame{Name: frame.Name, File: cmp.Or(frame.Source.Path, frame.Source.Name), Line: frame.Line}
+}
+
+func isInterpreted(frame dap.StackFrame) bool { return frame.InstructionPointerReference == "" }
 
 // Scope is a set of variables.
 type Scope struct {
@@ -84,15 +102,22 @@ func (s *session) inspect(body dap.StoppedEventBody) (stop Stop, err error) {
 	}
 	frames, omitted, err := s.client.Stack(body.ThreadId)
 	stop.OmittedFrames, stop.unheard, stop.interrupted = omitted, hasNoInterpreter(frames, omitted), s.family.interrupted.Load()
+	if at := slices.IndexFunc(frames, isInterpreted); at >= 0 && frames[at].Source != nil {
+		stop.caller = frameOf(frames[at])
+	}
 	if frames = slices.DeleteFunc(frames, func(frame dap.StackFrame) bool { return frame.Source == nil || frame.PresentationHint == "subtle" }); len(frames) == 0 {
 		return stop, err
 	}
+	// Numba's own calls, in which it compiles, do not stay in the traceback.
+	if at := slices.IndexFunc(frames[1:], isInterpreted); at >= 0 && stop.Exception != nil && stop.Exception.Class == "TypingError" {
+		stop.caller = frameOf(frames[1+at])
+	}
 	for _, frame := range frames {
-		stop.Stack = append(stop.Stack, Frame{frame.Name, cmp.Or(frame.Source.Path, frame.Source.Name), frame.Line})
+		stop.Stack = append(stop.Stack, frameOf(frame))
 	}
 	text, _ := s.client.Text(*frames[0].Source) // a stop is worth showing without it
 	stop.Source, _ = source.LineOf(text, frames[0].Line)
-	s.interpreted = frames[0].InstructionPointerReference == ""
+	s.interpreted = isInterpreted(frames[0])
 	if s.isIdlePause(stop) {
 		return stop, nil
 	}

@@ -116,7 +116,7 @@ func (p *page) calls(what string, stop Stop) {
 		return
 	}
 	top := stop.Stack[0]
-	p.linef("%s in %s at %s:%d", what, top.Name, relative(top.File), top.Line)
+	p.linef("%s in %s at %s", what, top.Name, top.place())
 	p.statement(stop.Source)
 	const mostCallers = 10
 	for i, caller := range stop.Stack[1:] {
@@ -124,7 +124,7 @@ func (p *page) calls(what string, stop Stop) {
 			p.linef("  … and %d more", len(stop.Stack)-1-i+stop.OmittedFrames)
 			break
 		}
-		p.linef("  called from %s at %s:%d", caller.Name, relative(caller.File), caller.Line)
+		p.linef("  called from %s at %s", caller.Name, caller.place())
 	}
 }
 

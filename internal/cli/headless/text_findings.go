@@ -11,7 +11,7 @@ func (p textPrinter) Finding(finding Finding) error {
 	text.paragraph(finding.Check + ": " + finding.Message)
 	text.calls("Found", finding.Stop)
 	for _, place := range finding.Related {
-		text.linef("%s in %s at %s:%d", place.What, place.Function, relative(place.File), place.Line)
+		text.linef("%s in %s at %s", place.What, place.Function, placeOf(place.File, place.Cell, place.Line))
 		text.statement(place.Source)
 	}
 	text.variables(finding.Stop)
@@ -24,8 +24,7 @@ func (p textPrinter) Summary(summary Summary) error {
 	text.linef("")
 	text.linef("Checked %s for %s: %s.", summary.subjects(), strings.Join(summary.Checks, ", "), counted(len(summary.Findings), "faulty line"))
 	for _, finding := range summary.Findings {
-		line := finding.line()
-		text.linef("  %s:%d: %s, %s", relative(line.file), line.line, finding.Check, counted(finding.Count, "time"))
+		text.linef("  %s: %s, %s", finding.top().place(), finding.Check, counted(finding.Count, "time"))
 	}
 	if len(summary.Unchecked) > 0 {
 		text.linef("Not checked:")

@@ -2,6 +2,9 @@ import * as vscode from "vscode";
 
 export const debugType = "dap-numba";
 
+/** The Jupyter extension's. A session of this type is ours if the kernel says so. */
+const notebookDebugType = "Python Kernel Debug Adapter";
+
 export async function ask<Body>(session: vscode.DebugSession, command: string, args: object): Promise<Body> {
   return (await session.customRequest(command, args)) as Body;
 }
@@ -31,7 +34,7 @@ interface Message {
   command?: string;
   success?: boolean;
   arguments?: { context?: string };
-  body?: { stackFrames?: StackFrame[] };
+  body?: { stackFrames?: StackFrame[]; dapNumba?: boolean };
 }
 
 const resumes = new Set(["continue", "next", "stepIn", "stepOut", "restart", "terminate"]);
@@ -53,9 +56,12 @@ export class Stops implements vscode.Disposable {
   readonly #subscriptions = vscode.Disposable.from(
     this.#changed,
     vscode.debug.onDidChangeActiveStackItem(() => this.#changed.fire()),
-    vscode.debug.registerDebugAdapterTrackerFactory(debugType, {
-      createDebugAdapterTracker: (session) => this.#track(session),
-    }),
+    vscode.debug.onDidChangeActiveDebugSession(() => this.#tellMenus()),
+    ...[debugType, notebookDebugType].map((type) =>
+      vscode.debug.registerDebugAdapterTrackerFactory(type, {
+        createDebugAdapterTracker: (session) => this.#track(session),
+      }),
+    ),
   );
 
   get anySession(): boolean {
@@ -74,10 +80,21 @@ export class Stops implements vscode.Disposable {
       : undefined;
   }
 
+  #tellMenus(): void {
+    const isOurs = this.#sessions.has(vscode.debug.activeDebugSession?.id ?? "");
+    void vscode.commands.executeCommand("setContext", "dap-numba.isOurSession", isOurs);
+  }
+
   #track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
     const state: SessionState = { stop: 0, frames: new Map() };
     const writes = new Set<number>();
-    this.#sessions.set(session.id, state);
+    const begin = (): void => {
+      this.#sessions.set(session.id, state);
+      this.#tellMenus();
+    };
+    if (session.type === debugType) {
+      begin();
+    }
     const end = (): void => {
       this.#sessions.delete(session.id);
       this.#changed.fire();
@@ -89,6 +106,9 @@ export class Stops implements vscode.Disposable {
         }
       },
       onDidSendMessage: ({ event, command, success, request_seq, body }: Message) => {
+        if (command === "initialize" && body?.dapNumba) {
+          begin();
+        }
         for (const frame of body?.stackFrames ?? []) {
           state.frames.set(frame.id, frame);
         }

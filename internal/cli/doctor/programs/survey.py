@@ -39,5 +39,6 @@ survey = {
     "numba": library("numba", lambda numba: {"version": numba.__version__, "off": bool(numba.config.DISABLE_JIT)}),
     "pyopencl": library("pyopencl", describe_pyopencl),
     "debugpy": library("debugpy", lambda debugpy: {"version": debugpy.__version__}),
+    "ipykernel": library("ipykernel", lambda ipykernel: {"version": ipykernel.__version__}),
 }
 print("\n" + json.dumps(survey))  # on a line of its own, whatever the imports printed

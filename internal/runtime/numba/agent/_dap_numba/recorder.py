@@ -9,7 +9,7 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, ir, types
 from numba.parfors import parfor
 
-from . import dwarf, flow, machine, scopes
+from . import dwarf, flow, interrupt_points, machine, scopes
 from .machine import WORD
 from .nans import NaNWatch
 from .probes import Enter, Inherit, Label, Leave, Lend, Line, Load, Probe, Store, Unbind
@@ -80,6 +80,7 @@ class Recorder:
         if self.builder.block.is_terminated:
             return
         self._nans.after(statement)
+        interrupt_points.after(self._lower, statement)
         if makes_call(self._lower, statement) or has_marker:
             self.reloader.after(statement)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from llvmlite import ir as llvm
 
-from .. import exceptions, machine
+from .. import exceptions, interrupt_points, machine
 from ..machine import BYTE_POINTER, WORD
 from ..recorder import Recorder
 from . import borrowing, handover, linking, loops, quiet
@@ -55,7 +55,7 @@ def complete(draft: Draft, may_be_quiet: bool) -> None:
     recorder, transfer = draft.recorder, draft.transfer
     draft.copies.stretch = None
     returns = recorder.take_returns()
-    failing = {ret.dap_step for ret in returns if not is_success(ret)}
+    failing = {ret.dap_step for ret in returns if not is_success(ret) and not interrupt_points.is_way_out(ret)}
     conduct = quiet.conduct(draft.lower, draft.graph, draft.steps, failing) if may_be_quiet else None
     borrowing.borrow(draft.graph, draft.steps)
     plan = _make_plan(draft)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from llvmlite import ir as llvm
 from numba.core import callconv, cgutils
 
-from .. import machine
+from .. import interrupt_points, machine
 from ..machine import WORD
 from ..record import COOKIE, SITE
 from ..recorder import Recorder
@@ -135,6 +135,8 @@ class Junctions:
             with self._copies.at(block, MARKED):
                 exit_status.add_incoming(status, block)
                 builder.branch(exit_status.parent)
+            if interrupt_points.is_way_out(ret):  # no other copy comes here
+                continue
             with self._copies.at(block, QUIET):
                 builder.ret(status if succeeds else status.type(GAVE_UP))
             if not succeeds:
