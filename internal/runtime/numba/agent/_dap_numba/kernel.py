@@ -48,7 +48,7 @@ def _move_sockets(app_class: Any, folder: str) -> None:
 
     def bind_socket(app: Any, socket: Any, port: int) -> int:
         for channel in ("control", "iopub"):
-            if getattr(app, channel + "_socket", None) is socket:
+            if socket == getattr(app, channel + "_socket", None):
                 socket.bind(f"ipc://{short}/{channel}")
                 return port
         return bind(app, socket, port)
