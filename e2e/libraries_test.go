@@ -3,6 +3,8 @@ package e2e
 import (
 	"flag"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +15,10 @@ var (
 	libraries = flag.Bool("libraries", false, "compare every kernel program with a plain run, on every version of PoCL")
 	examples  = flag.String("pyopencl-examples", "/usr/share/doc/python-pyopencl-doc/examples", "the folder of pyopencl's examples")
 )
+
+// faultsOfPyopencl are real. Its scan reads another work-item's global result after a barrier with only a local fence,
+// and in the last interval it tests flags that lie past the input's end.
+var faultsOfPyopencl = regexp.MustCompile(`reads psc_partial_scan_buffer.* lacks CLK_GLOBAL_MEM_FENCE|branches on a value from psc_l_segment_start_flags\[0\]`)
 
 // comparison is a program whose output the debugger must not change.
 type comparison struct {
@@ -43,6 +49,7 @@ func comparisons() (all []comparison) {
 	return append(all,
 		comparison{"array", []string{"modules.py", "array"}, []string{"take"}},
 		comparison{"scan", []string{"modules.py", "scan"}, []string{"@scan"}},
+		comparison{"sort", []string{"modules.py", "sort"}, []string{"scan_lev1", "scan_scan_intervals_lev1"}},
 		comparison{"reduction", []string{"modules.py", "reduction"}, []string{"@reduction"}},
 		comparison{"clrandom", []string{"modules.py", "random"}, []string{"rng_gen_philox4x32_normal"}},
 		comparison{"sgemm", []string{"sgemm.py"}, []string{"Xgemm", "XgemmDirectNN", "XgemmDirectTN"}},
@@ -103,6 +110,7 @@ func (c comparison) run(t *testing.T, stack testenv.Stack, giveUp func(string, .
 	})
 	t.Run("check", func(t *testing.T) {
 		got := program.check(t, "default")
+		got.findings = slices.DeleteFunc(got.findings, func(found finding) bool { return faultsOfPyopencl.MatchString(found.Message) })
 		if len(got.findings) > 0 || got.stdout != plain.stdout {
 			t.Errorf("found %+v, with the output\n%s\nin place of\n%s", got.findings, got.stdout, plain.stdout)
 		}

@@ -7,6 +7,7 @@ import numpy as np
 import pyopencl.array as arrays
 from digest import digest
 from pyopencl import algorithm, clmath, clrandom
+from pyopencl.bitonic_sort import BitonicSort
 from pyopencl.reduction import ReductionKernel
 from pyopencl.scan import GenericScanKernel
 
@@ -36,6 +37,12 @@ def scan():
     yield sums
     kept, count, _ = algorithm.copy_if(numbers, "ary[i] > 50")
     yield kept[: int(count.get())]
+
+
+def sort():
+    radix_sort = algorithm.RadixSort(clhost.context, "int *numbers", "numbers[i] + 99", ["numbers"])
+    yield radix_sort(numbers, key_bits=8)[0][0]
+    yield BitonicSort(clhost.context)(numbers[:4096].copy())[0]
 
 
 def reduction():
