@@ -26,6 +26,8 @@ type interrupter struct {
 	mu          sync.Mutex
 	group       int // ipykernel's, or 0 unless it is running
 	isFollowing bool
+	// isStopped means that the signal must wait for the user to continue.
+	isStopped bool
 }
 
 func newInterrupter(adapter *client.Client, shared folder) (*interrupter, error) {
@@ -59,6 +61,12 @@ func (i *interrupter) interrupt() {
 	}
 }
 
+func (i *interrupter) setStopped(isStopped bool) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.isStopped = isStopped
+}
+
 func (i *interrupter) isUnderWay() bool {
 	i.mu.Lock()
 	defer i.mu.Unlock()
@@ -74,14 +82,18 @@ func (i *interrupter) ask(whom byte) {
 func (i *interrupter) follow() {
 	const interval, beforeWorkers = 50 * time.Millisecond, 6
 	isKept := false
-	for turn := 1; ; turn++ {
+	for turnsRun := 0; ; {
 		time.Sleep(interval)
 		i.mu.Lock()
 		asked := []byte{noOne}
 		_, _ = i.byte.ReadAt(asked, 0) // if it cannot be read, no one is asked
 		isOn := asked[0] != noOne && i.group != 0
-		if isOn && turn%beforeWorkers == 0 { // the main thread may be waiting for them
+		if turnsRun++; i.isStopped {
+			turnsRun = 0
+		}
+		if isOn && turnsRun >= beforeWorkers { // the main thread may be waiting for them
 			i.ask(workersToo)
+			turnsRun = 0
 		}
 		if isOn != isKept {
 			_, _ = i.adapter.Send(dapio.DebugBuildRequest, dapio.DebugBuildArguments{Always: isOn}) // the adapter may have gone

@@ -87,7 +87,12 @@ func (s *session) resumed() {
 	if s.stopped != 0 {
 		s.event("continued", dap.ContinuedEventBody{ThreadId: s.stopped, AllThreadsContinued: true})
 	}
-	s.stopped = 0
+	s.setStopped(0)
+}
+
+func (s *session) setStopped(thread int) {
+	s.stopped = thread
+	s.reporter.interrupts.setStopped(thread != 0)
 }
 
 // hear takes an event of the adapter's.
@@ -145,7 +150,7 @@ func (s *session) show(stop dap.StoppedEventBody, isWanted bool) {
 	if isFinding(stop) && !s.front.hasConsole() { // nor does it show why it has stopped
 		s.reporter.say(stop.Description + "\n")
 	}
-	s.stopped = stop.ThreadId
+	s.setStopped(stop.ThreadId)
 	s.event("stopped", stop)
 }
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 
 import zmq
 from frontend import PATIENCE, KernelTest, descendants, is_alive, line_of, until
@@ -141,6 +142,17 @@ class Ordinary(KernelTest):
             )
         self.assertIn("Interrupted in spin at", self.interrupt("spin_all(flags)"))
         self.interrupt("import time; time.sleep(600)")
+
+        # At a stop it waits, however long that is.
+        self.switch_on()
+        self.mark(ENDLESS, "turns ^= 1")
+        self.begin("spin(flags)")
+        self.stop()
+        self.mark(ENDLESS)
+        self.manager.interrupt_kernel()
+        time.sleep(1)
+        self.move()
+        self.assertIn("Interrupted in spin at", self.finish())
         self.assertEqual(self.execute("print(spin(flags - 1), spin_all(flags - 1), flags)"), "0 0 [0]\n")
 
     def test_other_clients(self):
