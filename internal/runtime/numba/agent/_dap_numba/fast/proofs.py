@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Union
 
 from llvmlite import ir as llvm
 from numba.core import cgutils, ir, types
+from numba.parfors.parfor import Parfor
 
 from ..machine import WORD
 from .effects import Effect, axes, effect_of, subscript
@@ -70,6 +71,8 @@ class Proof:
         self._claims: dict[_Claim, None] = {}
         # The ids of the statements whose indexes it covers.
         self.covered: set[int] = set()
+        if any(isinstance(statement, Parfor) for statement in graph.statements(loop)):
+            return  # what it assigns is not among the graph's definitions
         is_guarded = any(self._may_guard(graph.blocks[label]) for label in loop.body - graph.heads.keys())
         for statement in graph.statements(loop):
             if not is_guarded or graph.is_on_every_turn(graph.labels[id(statement)], loop):
