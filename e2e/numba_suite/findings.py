@@ -18,8 +18,19 @@ test_parfors test_array_methods test_array_manipulation test_array_reductions te
 test_array_exprs test_indexing test_fancy_indexing test_dyn_array test_stencils
 """.split()
 
-# Real faults, by the check and the text of the line.
-KNOWN = {}
+# Real races, in tests of how Numba compiles them, by the check and the text of the line.
+KNOWN = {
+    # The loop's iterations all assign one scalar, which is read afterwards.
+    ("race", "return a"),
+    ("race", "return c"),
+    ("race", "return c, d > 0"),
+    ("race", "return k"),
+    # The loop reads a reduction that is under way.
+    ("race", "if m==2:"),
+    ("race", "i = m"),
+    ("race", "if n_valid_vals:"),
+    ("race", "unused = a[:n_valid_vals]"),
+}
 
 
 def check(binary, module):
