@@ -12,6 +12,8 @@ import (
 //
 // That trap matters in itself: without one, a program that creates threads nonstop keeps Delve from
 // ever completing a stop.
+//
+// Another stub spares a trap for the handlers of other signals than a fault's.
 
 // poolHeader begins the pool, and its slots follow.
 type poolHeader struct{ Next, Count uint64 }
@@ -28,7 +30,7 @@ const (
 
 // guard makes a system call stop the thread if it needs our care. addr is that of its callSequence.
 func (p *process) guard(number uint32, addr uint64) error {
-	if stub := threadStub(number, p.pool, addr+jumpSize); stub != nil && p.pool != 0 {
+	if stub := callStub(number, p.pool, addr+jumpSize); stub != nil && p.pool != 0 {
 		if at, err := p.AddCode(addr, stub); err == nil { // without room for it, a plain guard does
 			slowPath := at + uint64(len(stub(at))) - jumpSize
 			return errors.Join(p.addTrap(slowPath, ownerGuard), p.Patch(jump(addr, at), addr))

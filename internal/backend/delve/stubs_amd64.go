@@ -16,8 +16,8 @@ func jump(from, to uint64) []byte {
 	return binary.LittleEndian.AppendUint32([]byte{0xe9}, uint32(to-from-jumpSize))
 }
 
-// threadStub gives nil for a call that always needs its guard.
-func threadStub(number uint32, pool, call uint64) func(at uint64) []byte {
+// callStub gives nil for a call that always needs its guard.
+func callStub(number uint32, pool, call uint64) func(at uint64) []byte {
 	var fast []byte
 	switch number {
 	case unix.SYS_CLONE:
@@ -26,6 +26,8 @@ func threadStub(number uint32, pool, call uint64) func(at uint64) []byte {
 		fast = cloneTest(pool, []byte{0xf7, 0x07}) // test dword [rdi], …
 	case unix.SYS_SET_ROBUST_LIST:
 		fast = stackClaim(pool)
+	case unix.SYS_RT_SIGACTION:
+		fast = signalTest()
 	default:
 		return nil
 	}
@@ -56,6 +58,17 @@ func cloneTest(pool uint64, testFlags []byte) []byte {
 	})
 	isThread := binary.LittleEndian.AppendUint32(testFlags, unix.CLONE_THREAD)
 	return slices.Concat(isThread, []byte{0x74, byte(len(hasStack) + pathSize)}, hasStack) // jz slow
+}
+
+// signalTest falls through for a signal that no fault raises. Python asks about every one as it starts.
+func signalTest() (code []byte) {
+	for _, signal := range faultSignals {
+		code = append([]byte{
+			0x83, 0xff, byte(signal), // cmp edi, signal
+			0x74, byte(len(code) + pathSize), // je slow
+		}, code...)
+	}
+	return code
 }
 
 // stackClaim falls through once the thread has a signal stack. A slot is taken in one instruction, so
