@@ -132,14 +132,14 @@ func TestFaultyLinesAreFound(t *testing.T) {
 }
 
 func TestACorrectProgramHasNoFinding(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		findsNothing(t, checksProgram(t, stack, "correct.py"), "default,overflow,nan,inf")
 	})
 }
 
 // TestPlantedFaults holds the checks to a model in plain Python.
 func TestPlantedFaults(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		program := filepath.Join(t.TempDir(), "generated.py")
 		output, err := exec.Command(stack.Python, filepath.Join(checksDir, "planted.py"), fmt.Sprint(*firstSeed), fmt.Sprint(*planted), program).Output()
 		var faults []struct {

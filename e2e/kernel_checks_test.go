@@ -18,7 +18,7 @@ import (
 var oclgrind = []string{"oclgrind", "--data-races", "--uninitialized"}
 
 func TestKernelChecks(t *testing.T) {
-	eachStack(t, func(t *testing.T, stack testenv.Stack) {
+	eachSelectedStack(t, func(t *testing.T, stack testenv.Stack) {
 		stack.RequirePoCL(t)
 		testKernelChecks(t, stack)
 	})
