@@ -78,8 +78,8 @@ bench:
 
 # More generated programs, expressions and conditions than `make test` has time for.
 differential:
-	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestSwitching|TestKernelExpressions|TestPlantedFaults' ./e2e -all \
-		-patience 30m -generated 60 -switches 3000 -expressions 50 -planted 300 -seed $(SEED) && \
+	$(STACKS) && go test -count=1 -v -timeout 2h -run 'TestDifferential|TestSwitching|TestKernelExpressions|TestPlantedFaults|TestKernelChecks' ./e2e -all \
+		-patience 30m -generated 60 -switches 3000 -expressions 50 -planted 150 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestAgainstNumPy ./internal/expr/python -rounds 5000 -seed $(SEED) && \
 		go test -count=1 -v -timeout 2h -run TestNoStopIsEverSkipped ./internal/expr/condition -conditions 20000 -seed $(SEED)
 

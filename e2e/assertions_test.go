@@ -61,6 +61,9 @@ func (s *scenario) stack(args []string) error {
 			got[i] += "@" + marker
 		}
 	}
+	if *intel { // its runtime sometimes runs a group on the host's own thread, whose calls then follow
+		got = got[:min(len(got), len(args))]
+	}
 	return same(strings.Join(got, " "), strings.Join(args, " "))
 }
 

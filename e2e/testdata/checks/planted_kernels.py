@@ -25,7 +25,7 @@ CORRECT = [
     "x += tile[{mate}] + tile[0];",
     "if (l < 2) tile[l] += tile[l + 2];",
     "atomic_add(counts + {step}, {any});",
-    "vstore2(vload2({any}, given) + x, {own}, out + 48);",
+    "vstore2(vload2({any}, given) + x, {own}, out + 40);",
     "for (int i = 0; i < {step}; i++) {{ x += tile[{mate}]; {barrier} tile[l] = x; {barrier} }}",
     "if (get_group_id(0) == 1) {{ {barrier} x += tile[{mate}]; }}",
     "spare[l] = x; {barrier} out[{row} + g] = spare[{mate}] + 1;",
