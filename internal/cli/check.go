@@ -67,6 +67,6 @@ func (f *runFlags) chooseChecks(names []string) error {
 	case f.Launch.NoDebug:
 		return errors.New("--no-debug would switch the checks off")
 	}
-	f.Launch.Checks, f.Checks = checks.Names(), checks
+	f.Launch.Checks = checks.Names()
 	return nil
 }

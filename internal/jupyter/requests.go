@@ -96,8 +96,13 @@ func (s *session) dispatchToAdapter(r request) error {
 	case r.Command == "richInspectVariables":
 		return s.render(r)
 	}
+	return s.passOn(r, r.Arguments)
+}
+
+// passOn has the adapter answer a request, in the manner of the front end that made it.
+func (s *session) passOn(r request, arguments any) error {
 	front := s.front
-	return s.relay(r, r.Command, r.Arguments, func(body json.RawMessage) (any, error) {
+	return s.relay(r, r.Command, arguments, func(body json.RawMessage) (any, error) {
 		if slices.Contains(resuming, r.Command) {
 			s.resumed()
 		}
@@ -180,14 +185,13 @@ func (s *session) setBreakpoints(r request) error {
 	if err != nil {
 		return err
 	}
-	front := s.front
-	front.adaptBreakpoints(&arguments)
+	s.front.adaptBreakpoints(&arguments)
 	if path := arguments.Source.Path; len(arguments.Breakpoints) == 0 {
 		delete(s.breakpoints, path)
 	} else if path != "" {
 		s.breakpoints[path] = arguments.Breakpoints
 	}
-	return s.relay(r, r.Command, arguments, func(body json.RawMessage) (any, error) { return front.adaptResponse(r.Command, body) })
+	return s.passOn(r, arguments)
 }
 
 func (s *session) setFilters(r request) error {
@@ -210,7 +214,7 @@ func (s *session) source(r request) error {
 		return err
 	}
 	if arguments.Source == nil || cmp.Or(arguments.SourceReference, arguments.Source.SourceReference) != 0 {
-		return s.relay(r, r.Command, r.Arguments, func(body json.RawMessage) (any, error) { return body, nil })
+		return s.passOn(r, r.Arguments)
 	}
 	text, err := source.ReadText(arguments.Source.Path)
 	if err == nil {

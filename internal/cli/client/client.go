@@ -36,6 +36,14 @@ func (m Message) Decode(body any) error {
 	return json.Unmarshal(m.Body, body)
 }
 
+// outcome gives a response's failure, or else decodes its body.
+func (m Message) outcome(body any) error {
+	if !m.Success {
+		return errors.New(m.Message)
+	}
+	return m.Decode(body)
+}
+
 // Client talks to an adapter process. Only Close, Send and Answer may be called from a second goroutine, unless it is shared.
 type Client struct {
 	Profile Profile
@@ -95,11 +103,8 @@ func (c *Client) Await(request int, body any) error {
 			return err
 		case message.Type != "response":
 			c.events = append(c.events, message)
-		case message.RequestSeq != request:
-		case !message.Success:
-			return errors.New(message.Message)
-		default:
-			return message.Decode(body)
+		case message.RequestSeq == request:
+			return message.outcome(body)
 		}
 	}
 }

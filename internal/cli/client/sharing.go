@@ -1,9 +1,6 @@
 package client
 
-import (
-	"errors"
-	"sync"
-)
+import "sync"
 
 // waiters are the requests of a shared Client that have no response yet.
 type waiters struct {
@@ -52,11 +49,7 @@ func (c *Client) callShared(command string, arguments, body any) error {
 	if err := c.Begin(command, arguments, func(response Message) { responses <- response }); err != nil {
 		return err
 	}
-	response := <-responses
-	if !response.Success {
-		return errors.New(response.Message)
-	}
-	return response.Decode(body)
+	return (<-responses).outcome(body)
 }
 
 func (w *waiters) take(request int) func(Message) {

@@ -22,7 +22,7 @@ type Account struct {
 }
 
 // IsCrash recognises a signal.
-func (a Account) IsCrash() bool { return strings.HasPrefix(a.Class, "SIG") }
+func (a Account) IsCrash() bool { return isSignal(a.Class) }
 
 // AccountOf reads a stop, during an interrupt or not. Each variable takes one line.
 func AccountOf(c *client.Client, event dap.StoppedEventBody, cells Cells, isInterrupting bool) (Account, error) {

@@ -41,7 +41,7 @@ func (f Finding) line() faultyLine { return faultyLine{f.Check, f.top().File, f.
 // findingAt gives nil unless the program has stopped for a finding, and those are to be told from exceptions.
 func (s *session) findingAt(reason string) *dapio.Finding {
 	var found dapio.Finding
-	if s.Checks == 0 || reason != "exception" || s.client.Call(dapio.FindingRequest, nil, &found) != nil {
+	if s.Launch.CheckSet() == 0 || reason != "exception" || s.client.Call(dapio.FindingRequest, nil, &found) != nil {
 		return nil
 	}
 	return &found
@@ -71,7 +71,8 @@ func (f *family) noteChecked(summary check.Summary) error {
 
 // summarise comes when every session is over.
 func (f *family) summarise(root *session) error {
-	if root.Checks == 0 || root.Launch.NoDebug || root.origin.Process == 0 {
+	checks := root.Launch.CheckSet()
+	if checks == 0 || root.Launch.NoDebug || root.origin.Process == 0 {
 		return nil
 	}
 	counts := map[faultyLine]uint64{}
@@ -87,7 +88,7 @@ func (f *family) summarise(root *session) error {
 	unchecked := append([]string{}, f.checked.Unchecked...)
 	slices.Sort(unchecked)
 	return f.printer.Summary(Summary{
-		Origin: root.origin, Checks: root.Checks.Names(), Findings: f.findings,
+		Origin: root.origin, Checks: checks.Names(), Findings: f.findings,
 		Unchecked: slices.Compact(unchecked), Functions: f.checked.Functions, Kernels: f.checked.Kernels,
 	})
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/cli/client"
 	"github.com/dap-numba/dap-numba/internal/dapio"
 	"github.com/dap-numba/dap-numba/internal/launch"
@@ -23,8 +22,6 @@ type Options struct {
 	// Depth is how many levels of a variable to open, and Items how many items of each.
 	Depth, Items int
 	NaN          bool // stop where one is first made
-	// Checks, unless there are none, are reported as findings. The launch must name them too.
-	Checks check.Set
 	// Cells are set if the program is a notebook.
 	Cells Cells
 	// Rank, if set, is this process's in an MPI job.

@@ -44,8 +44,10 @@ func (s Stop) top() Frame {
 // holds is true of an exception that the interpreter may yet catch. A signal is reported at once,
 // since PoCL survives a division by zero. So is all in an MPI job, where a rank that fails may hang or be killed.
 func (s *session) holds(stop Stop) bool {
-	return stop.Exception != nil && !strings.HasPrefix(stop.Exception.Class, "SIG") && stop.Exception.Class != "NaN" && s.Rank == nil
+	return stop.Exception != nil && !isSignal(stop.Exception.Class) && stop.Exception.Class != "NaN" && s.Rank == nil
 }
+
+func isSignal(class string) bool { return strings.HasPrefix(class, "SIG") }
 
 // Exception is why a program stopped, if that is the reason.
 type Exception struct {

@@ -30,8 +30,8 @@ type Frames [][]byte
 type Message struct {
 	// Route is the frames before the delimiter: a topic, or the way back to a client.
 	Route Frames
-	// Type, ID and ParentID are from the headers.
-	Type, ID, ParentID                string
+	// Type is from the header.
+	Type                              string
 	Header, Parent, Metadata, Content json.RawMessage
 	Buffers                           Frames
 }
@@ -74,12 +74,12 @@ func (s *Signer) signature(signed Frames) []byte {
 
 // Compose makes a message. parent is the header of the request that caused it, or nil.
 func (s *Signer) Compose(kind string, parent json.RawMessage, content any) Message {
-	m := Message{Type: kind, ID: rand.Text(), Parent: parent, Metadata: []byte("{}"), Content: Marshal(content)}
+	m := Message{Type: kind, Parent: parent, Metadata: []byte("{}"), Content: Marshal(content)}
 	if parent == nil {
 		m.Parent = []byte("{}")
 	}
 	date := time.Now().UTC().Format("2006-01-02T15:04:05.000000Z")
-	m.Header = Marshal(header{ID: m.ID, Type: kind, Session: s.session, Username: "dap-numba", Date: date, Version: protocolVersion})
+	m.Header = Marshal(header{ID: rand.Text(), Type: kind, Session: s.session, Username: "dap-numba", Date: date, Version: protocolVersion})
 	return m
 }
 
@@ -119,7 +119,7 @@ func (s *Signer) Verify(frames Frames) (Message, error) {
 		return Message{}, fmt.Errorf("a header is malformed: %w", err)
 	}
 	return Message{
-		Route: frames[:at], Type: own.Type, ID: own.ID, ParentID: parent.ID,
+		Route: frames[:at], Type: own.Type,
 		Header: signed[0], Parent: signed[1], Metadata: signed[2], Content: signed[3], Buffers: frames[at+6:],
 	}, nil
 }

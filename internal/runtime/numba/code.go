@@ -168,8 +168,9 @@ func (c *code) Returns(addr uint64) []uint64 {
 }
 
 func (c *code) Raises(filters engine.ExceptionFilters) []uint64 {
+	fromLaunch := c.runtime.plan.CheckSet()
 	return addresses(c.functions, func(m marker) bool {
 		return m.Kind == uncaught && (filters.Uncaught || filters.Raised) || (m.Kind == passing || m.Kind == caught) && filters.Raised ||
-			m.isWanted(filters.Checks, c.runtime.plan.CheckSet())
+			m.isWanted(filters.Checks, fromLaunch)
 	})
 }

@@ -1,12 +1,10 @@
 package shadow
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 	"testing"
+
+	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 
 func TestTheBuiltLibraryIsOfTheseSources(t *testing.T) {
@@ -14,16 +12,5 @@ func TestTheBuiltLibraryIsOfTheseSources(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sources, _ := filepath.Glob("source/*")
-	var wanted []string
-	for _, source := range sources {
-		text, err := os.ReadFile(source)
-		if err != nil {
-			t.Fatal(err)
-		}
-		wanted = append(wanted, fmt.Sprintf("%x  %s\n", sha256.Sum256(text), filepath.Base(source)))
-	}
-	if string(recorded) != strings.Join(wanted, "") {
-		t.Error("the sources have changed: run `go generate`")
-	}
+	testenv.CheckBuiltFromSources(t, recorded)
 }

@@ -112,8 +112,9 @@ def _compile_with_probes(
     function: Any, flags: compiler.Flags, build: Callable[[compiler.Flags], Any]
 ) -> tuple[Any, str | None]:
     """Give the result, or else why there is none."""
-    code, checks = function.__code__, kinds.wanted()
-    always = channel.settings().always_debug or bool(checks)
+    code, settings = function.__code__, channel.settings()
+    checks = kinds.wanted(settings)
+    always = settings.always_debug or bool(checks)
     is_users = usercode.is_users(code)
     # A library's function gets probes too, where it inlines one of the user's.
     wanted = is_users or not flags.enable_pyobject
@@ -184,10 +185,9 @@ def _compile_stencil(original: Original, function: stencil.StencilFunc, *args: A
     if any(probes_in(plain.blocks.values())) or not usercode.is_users(kernel.__code__):
         return original(function, *args)
     try:
-        checks = kinds.wanted()
-        with frontend.planting(
-            wanted=True, wants_fast_copy=not (checks or channel.settings().always_debug), checks=checks
-        ):
+        settings = channel.settings()
+        checks = kinds.wanted(settings)
+        with frontend.planting(wanted=True, wants_fast_copy=not (checks or settings.always_debug), checks=checks):
             function.kernel_ir = compiler.run_frontend(kernel)
             return original(function, *args)
     except Exception as error:

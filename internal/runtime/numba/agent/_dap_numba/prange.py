@@ -30,7 +30,9 @@ def ways(function: Any, flags: compiler.Flags) -> list[Way]:
     """The last is as in a plain run."""
     settings = channel.settings()
     watched = settings.watched if settings.serial_if_watched and settings.watched else {}
-    is_checked = bool(kinds.wanted() & ~kinds.Check.NAN) or settings.serial_if_watched and bool(kinds.wanted())
+    checks = kinds.wanted(settings)
+    needs_one_thread = bool(checks & ~kinds.Check.NAN)
+    is_checked = needs_one_thread or settings.serial_if_watched and bool(checks)
     if not flags.auto_parallel.enabled or not (settings.serial or watched or is_checked):
         return [Way(flags)]
     is_all = settings.serial or watched.get("everything") or is_checked
@@ -43,7 +45,7 @@ def ways(function: Any, flags: compiler.Flags) -> list[Way]:
     where = "" if is_all else f" in {scopes.qualified_name(function.__code__)}, near a breakpoint"
     switch = 'To keep it parallel, set "parallel": "threads".'
     notice = f"prange runs on one thread{where}, so that it steps like range. {switch}"
-    if kinds.wanted() & ~kinds.Check.NAN:
+    if needs_one_thread:
         notice = "prange runs on one thread while it is checked, so a race does not change its results."
     return [Way(chosen, serial, notice), Way(flags)]
 

@@ -52,7 +52,7 @@ def looks() -> Looks:
     settings = channel.settings()
     functions = tuple((settings.watched or {}).get("functions", ()))
     # The nan filter works on stores in every build.
-    return Looks(tuple(settings.breakpoint_files), functions, kinds.wanted() & ~kinds.Check.NAN)
+    return Looks(tuple(settings.breakpoint_files), functions, kinds.wanted(settings) & ~kinds.Check.NAN)
 
 
 def is_users(code: object, looked_at: Looks | None = None) -> bool:

@@ -43,5 +43,3 @@ EXPORTED struct details *dap_numba_count(word spot, word is_wanted) {
     has_stopped[spot] = true;
     return &details;
 }
-
-EXPORTED void dap_numba_relate(word spot) { details.other_spot = spot; }

@@ -24,5 +24,6 @@ NONE = Check(0)
 SERIAL = Check.RACE | Check.UNINITIALIZED
 
 
-def wanted() -> Check:
-    return Check(channel.settings().checks & sum(Check))
+def wanted(settings: channel.Settings | None = None) -> Check:
+    """A caller that has the settings passes them, as each reading of them opens a file."""
+    return Check((settings or channel.settings()).checks & sum(Check))
