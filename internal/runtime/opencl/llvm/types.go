@@ -3,7 +3,6 @@ package llvm
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -63,11 +62,6 @@ func (t *Type) Lane() *Type {
 		return t.Element
 	}
 	return t
-}
-
-// HasPointer reports whether it is one, or holds one.
-func (t *Type) HasPointer() bool {
-	return t.Kind == Pointer || t.Element != nil && t.Element.HasPointer() || slices.ContainsFunc(t.Members, (*Type).HasPointer)
 }
 
 // Size is how many bytes a load or a store touches.
