@@ -86,7 +86,8 @@ class KernelTest(unittest.TestCase):
         return re.sub(r"\x1b\[[0-9;]*m", "", "".join(parts))
 
     def begin(self, code, **options):
-        self.outputs, self.cell = [], self.client.execute(code, **options)
+        # Otherwise ipykernel aborts a cell that comes soon after a failed one, even once it has said that it is idle.
+        self.outputs, self.cell = [], self.client.execute(code, stop_on_error=False, **options)
 
     def finish(self):
         """Give the cell's output."""
@@ -96,6 +97,7 @@ class KernelTest(unittest.TestCase):
         while (reply := self.client.get_shell_msg(timeout=PATIENCE))["parent_header"]["msg_id"] != self.cell:
             pass
         self.reply = reply["content"]
+        self.assertNotEqual(self.reply["status"], "aborted")
         return self.text()
 
     def execute(self, code, **options):
