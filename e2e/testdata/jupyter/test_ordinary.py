@@ -21,6 +21,11 @@ def pick(a, at):
     twice = 2 * at
     return a[twice]  # @raise
 
+@njit(parallel=True)
+def pick_all(a, faulty):
+    for i in prange(8):
+        a[i] = pick(a, 4 if i == faulty else 0)
+
 @njit(boundscheck=False)
 def wild(a, far):
     a[far] = 1  # @crash
@@ -93,8 +98,9 @@ class Ordinary(KernelTest):
         self.assertEqual(self.reply["ename"], "IndexError")
 
         self.assertIn("Numba has no getitem(unicode_type, float64).\nRaised in pick", self.execute("pick('a', 4.0)"))
-        in_worker = "@njit(parallel=True)\ndef pick_all(a):\n    for i in prange(8):\n        a[i] = pick(a, i + 4)\n"
-        self.assertIn("Raised in pick", self.execute(in_worker + "pick_all(np.ones(8))"))
+        # The main thread runs the first pass, and its error becomes a SystemError's cause. A worker's is lost.
+        for faulty in (0, 7):
+            self.assertIn("Raised in pick", self.execute(f"pick_all(np.ones(8), {faulty})"))
 
         # One that is caught is not shown, even with another like it.
         catching = "for at in range(2, 400):\n    try: pick(np.ones(3), at)\n    except IndexError: pass\n"

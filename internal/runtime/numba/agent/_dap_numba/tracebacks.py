@@ -7,6 +7,7 @@ import json
 import os
 import traceback
 from collections.abc import Iterator
+from types import TracebackType
 from typing import Any
 
 from . import failures
@@ -35,21 +36,21 @@ def _reports_of(error: object, path: str) -> list[str]:
             report = json.load(file)
     except FileNotFoundError:
         return []
-    return ["", report["text"].rstrip()] if any(_is_reported(link, report) for link in _chain(error)) else []
+    return ["", report["text"].rstrip()] if any(_is_reported(*link, report) for link in _chain(error)) else []
 
 
-def _chain(error: object) -> Iterator[BaseException]:
-    seen = set()
+def _chain(error: object) -> Iterator[tuple[BaseException, TracebackType | None]]:
+    """An error from a parallel loop has no traceback. The SystemError that it causes has the call."""
+    seen, trace = set(), None
     while isinstance(error, BaseException) and id(error) not in seen:
         seen.add(id(error))
-        yield error
+        trace = error.__traceback__ or trace
+        yield error, trace
         error = error.__cause__ or error.__context__
 
 
-def _is_reported(error: BaseException, report: dict[str, Any]) -> bool:
-    calls = [
-        (os.path.basename(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)
-    ]
+def _is_reported(error: BaseException, trace: TracebackType | None, report: dict[str, Any]) -> bool:
+    calls = [(os.path.basename(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(trace)]
     innermost = calls[-3:]  # Numba may add two of its own
     is_of_class = report["class"].rpartition(".")[2] in ("", type(error).__name__)
     return is_of_class and (report["file"], report["line"]) in innermost
