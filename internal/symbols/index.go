@@ -23,6 +23,9 @@ type Index struct {
 	jitObjects  map[uint64]*Module // by the address of the registration
 	modules     map[*Module]bool
 	descriptors []uint64 // of the JIT compilers
+
+	loaderPhase loaderPhase // at the loader's last call of its hook
+	lastLink    uint64      // the entry that ends its list, or 0 if that is not known
 }
 
 type placement struct {

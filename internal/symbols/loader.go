@@ -19,6 +19,15 @@ type linkEntry struct{ bias, name, dynamic uint64 }
 
 const maxLibraries = 1 << 16
 
+// loaderPhase is r_debug's r_state.
+type loaderPhase int32
+
+const (
+	consistent loaderPhase = iota
+	adding
+	deleting
+)
+
 // memoryReader presents the process's memory as a file.
 type memoryReader struct{ mem types.Memory }
 
@@ -78,16 +87,31 @@ func (x *Index) loaderState(executable *Module) uint64 {
 
 func (x *Index) rereadLibraries(debug uint64) (change Change) {
 	state, err := types.ReadWords(x.mem, debug, 4) // version, first entry, hook, state
-	if changing := err != nil || int32(state[3]) != 0; changing {
+	if err != nil {
 		return change
+	}
+	before := x.loaderPhase
+	x.loaderPhase = loaderPhase(state[3])
+	if x.loaderPhase == deleting {
+		x.lastLink = 0
+	}
+	if x.loaderPhase != consistent {
+		return change
+	}
+	// New libraries come at the list's end. To read it all each time would cost the square of their number.
+	next, hasOnlyGrown := uint64(state[1]), before == adding && x.lastLink != 0
+	if hasOnlyGrown {
+		next = x.lastLink
 	}
 	mem := types.NewCache(x.mem)
 	present := map[linkEntry]bool{}
-	for next, count := uint64(state[1]), 0; next != 0 && count < maxLibraries; count++ {
+	for count := 0; next != 0 && count < maxLibraries; count++ {
 		words, err := types.ReadWords(mem, next, 4)
 		if err != nil {
+			x.lastLink = 0
 			return change
 		}
+		x.lastLink = next
 		entry := linkEntry{uint64(words[0]), uint64(words[1]), uint64(words[2])}
 		next, present[entry] = uint64(words[3]), true
 		if _, known := x.libraries[entry]; known {
@@ -98,7 +122,7 @@ func (x *Index) rereadLibraries(debug uint64) (change Change) {
 		}
 	}
 	for entry, module := range x.libraries {
-		if !present[entry] {
+		if !hasOnlyGrown && !present[entry] {
 			delete(x.libraries, entry)
 			if module != nil {
 				change.Removed = append(change.Removed, module)

@@ -91,7 +91,7 @@ func (p *process) dropDeadThreads() error {
 	if err := stopAtOnce.during(p.group.Continue); err != nil {
 		return err
 	}
-	return errors.Join(memory.WriteMemory(original, registers.PC()), p.drainPauseSignal())
+	return errors.Join(memory.WriteMemory(original, registers.PC()), p.drainPauseSignal(&stopAtOnce))
 }
 
 // awaitImage arranges a stop at the entry point of an executable that has just been loaded.

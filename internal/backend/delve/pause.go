@@ -20,6 +20,7 @@ type pause struct {
 	mu      sync.Mutex
 	wanted  bool
 	running bool
+	wasSent bool // since the last drain
 }
 
 func (s *pause) request() {
@@ -31,6 +32,7 @@ func (s *pause) request() {
 
 func (s *pause) deliver() {
 	if s.wanted && s.running {
+		s.wasSent = true
 		_ = s.group.RequestManualStop() // fails only if the process is gone, which Continue reports
 	}
 }
@@ -78,9 +80,21 @@ func (s *pause) take() bool {
 	return wanted
 }
 
+// takeSent reports, once, that the signal has been sent.
+func (s *pause) takeSent() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	wasSent := s.wasSent
+	s.wasSent = false
+	return wasSent
+}
+
 // drainPauseSignal consumes a pause's SIGTRAP that is still queued. The step that receives it runs
 // no instruction.
-func (p *process) drainPauseSignal() error {
+func (p *process) drainPauseSignal(from *pause) error {
+	if !from.takeSent() {
+		return nil
+	}
 	for signalSet(p.pid, "ShdPnd")&bitOf(syscall.SIGTRAP) != 0 {
 		if err := p.rawStep(p.target.CurrentThread().ThreadID()); err != nil {
 			return err

@@ -153,7 +153,7 @@ func (p *process) run() ([]backend.Hit, error) {
 			return nil, err
 		}
 		if err := p.rewindTrapped(); err != nil || len(p.accesses) > 0 {
-			return nil, errors.Join(err, p.drainPauseSignal())
+			return nil, errors.Join(err, p.drainPauseSignal(&p.pause))
 		}
 	}
 	p.noteAccesses(p.target.ThreadList()...)
@@ -165,7 +165,7 @@ func (p *process) run() ([]backend.Hit, error) {
 		}
 	}
 	slices.SortFunc(hits, func(a, b backend.Hit) int { return cmp.Compare(a.Thread, b.Thread) })
-	return hits, p.drainPauseSignal()
+	return hits, p.drainPauseSignal(&p.pause)
 }
 
 func (p *process) Interrupt() { p.pause.request() }

@@ -121,6 +121,7 @@ func installAgent(plan *launch.Plan) (*agent, error) {
 	if err != nil {
 		return nil, err
 	}
+	_ = shareBytecode(files, a.dir) // without it, the launch is only slower
 	path := a.dir
 	if own, ok := plan.Environment["PYTHONPATH"]; ok {
 		path += string(os.PathListSeparator) + own

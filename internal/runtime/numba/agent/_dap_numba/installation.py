@@ -6,7 +6,7 @@ import platform
 
 import numba
 
-from . import channel, hooks
+from . import bytecode, channel, hooks
 
 
 def install() -> None:
@@ -43,3 +43,4 @@ def install() -> None:
     )
     if numba.config.DISABLE_JIT:
         originals.report("")
+    bytecode.keep()
