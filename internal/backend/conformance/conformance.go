@@ -24,6 +24,7 @@ func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Pr
 	t.Run("attach and detach", s.attachAndDetach)
 	t.Run("an exit during a detach", s.exitDuringDetach)
 	t.Run("children", s.children)
+	t.Run("signals during stops", s.signalsDuringStops)
 	t.Run("suspension", s.suspension)
 	t.Run("a late thread's overflow", s.lateOverflow)
 }

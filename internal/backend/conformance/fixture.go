@@ -48,6 +48,7 @@ func build(t *testing.T) string {
 	for _, arguments := range [][]string{
 		{"basic.c", "-o", "basic"},
 		{"faults.c", "-o", "faults"},
+		{"signals.c", "-o", "signals"},
 		{"threads.c", "-o", "threads"},
 		{"children.c", "-o", "children"},
 		{"children.c", "-o", "children-static", "-static"},
@@ -143,9 +144,11 @@ func (d *debuggee) registers(thread int) backend.Registers {
 	return registers
 }
 
-func (d *debuggee) calls() int {
+func (d *debuggee) calls() int { return d.word("calls") }
+
+func (d *debuggee) word(symbol string) int {
 	var word [8]byte
-	must(d.t, d.ReadMemory(word[:], d.symbols["calls"]))
+	must(d.t, d.ReadMemory(word[:], d.symbols[symbol]))
 	return int(binary.LittleEndian.Uint64(word[:]))
 }
 

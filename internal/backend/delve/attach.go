@@ -94,6 +94,7 @@ func (p *process) Detach() error {
 		}
 		err = errors.Join(err, failure)
 	}
+	p.interception.redelivery.sendTaken()
 	err = errors.Join(err, p.Signal(syscall.SIGCONT), p.releaseThreads())
 	p.grouped = false
 	_ = p.life.end(&backend.Exit{Code: -1}) // it is no longer ours to signal

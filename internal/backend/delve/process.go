@@ -41,10 +41,11 @@ type process struct {
 	accesses []backend.Hit
 	additions
 
-	pause      pause
-	suspension suspension
-	watchdog   *watchdog
-	life       life
+	pause        pause
+	suspension   suspension
+	interception interception
+	watchdog     *watchdog
+	life         life
 }
 
 // additions is what we have put into the current image, apart from traps.
@@ -71,8 +72,9 @@ func newProcess(group *proc.TargetGroup) *process {
 	}
 	// Without this, Delve rereads the link map at each stop and indexes every library.
 	p.target.BinInfo().ElfDynamicSection.Addr = 0
-	p.suspension = suspension{pid: pid, target: p.target, pause: &p.pause}
-	interceptPtrace(p.target.Process, p.suspension.around)
+	p.suspension = suspension{pid: pid, pause: &p.pause}
+	p.interception = interception{target: p.target, suspension: &p.suspension, redelivery: redelivery{pid: pid}}
+	interceptPtrace(p.target.Process, p.interception.around)
 	return p
 }
 
@@ -144,7 +146,7 @@ func (p *process) continueOnce() (stop backend.Stop, err error) {
 func (p *process) run() ([]backend.Hit, error) {
 	p.rememberWatched()
 	for {
-		p.suspension.expectResume()
+		p.interception.expectResume()
 		err := p.pause.during(func() error { return p.watchdog.watch(p.group.Continue) })
 		if err == nil {
 			break

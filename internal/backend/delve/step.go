@@ -65,6 +65,8 @@ func (p *process) delveStep(id int) error {
 	if err := p.target.SwitchThread(id); err != nil {
 		return err
 	}
+	p.interception.stepping = id
+	defer func() { p.interception.stepping = 0 }()
 	defer repeatWhileSlow(p.reapIfDying)()
 	return p.group.StepInstruction(false)
 }

@@ -2,15 +2,12 @@ package delve
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
-	"unsafe"
 
-	"github.com/go-delve/delve/pkg/proc"
 	"golang.org/x/sys/unix"
 
 	"github.com/dap-numba/dap-numba/internal/backend/procfs"
@@ -20,35 +17,19 @@ import (
 // we stand between Delve and its calls of ptrace. When it has passed on a stop signal that is not its
 // own, we keep it waiting, and the threads with it, until SIGCONT comes.
 type suspension struct {
-	pid    int
-	target *proc.Target
-	pause  *pause
-	// plainResumes counts the coming calls that are known to pass on no such signal. Each of the
-	// others costs a look at every thread.
-	plainResumes int
+	pid   int
+	pause *pause
 	// active outlasts a pause: the program stays suspended when it is continued.
 	active bool
 }
 
 const suspensionPeriod = 5 * time.Millisecond
 
-// expectResume comes before Delve resumes every thread.
-func (s *suspension) expectResume() { s.plainResumes = len(s.target.ThreadList()) }
+// isStopSignal reports whether a signal would suspend the program.
+func (s *suspension) isStopSignal(held heldSignal) bool { return s.wouldStop(bitOf(held.number())) }
 
-func (s *suspension) around(call func()) {
-	thread := 0
-	switch {
-	case !resumesThread(call):
-		s.plainResumes = 2 // while threads run, Delve is meeting a new one, and resumes it and its parent next
-	case s.plainResumes > 0:
-		s.plainResumes--
-	default:
-		thread = s.threadAboutToStop()
-	}
-	if thread == 0 {
-		call()
-		return
-	}
+// passOn makes Delve's call that gives a thread a stop signal.
+func (s *suspension) passOn(thread int, call func()) {
 	takeContinued(thread) // that one came before this signal
 	call()
 	if !s.entersGroupStop(thread) {
@@ -58,39 +39,6 @@ func (s *suspension) around(call func()) {
 	s.active = true
 	s.wait(thread)
 	_ = unix.PtraceCont(thread, 0) // as Delve would have, given that report. It fails if the program was killed
-}
-
-// signalInfo is the start of the kernel's siginfo_t.
-type signalInfo struct {
-	Signal, Errno, Code, _, Sender int32
-	_                              [108]byte
-}
-
-// comesOfTracing recognises Delve's own SIGSTOP, and the one with no sender that a traced thread begins with.
-func (i *signalInfo) comesOfTracing() bool {
-	const sentToThread = -6 // SI_TKILL
-	isDelves := i.Code == sentToThread && int(i.Sender) == os.Getpid()
-	return syscall.Signal(i.Signal) == unix.SIGSTOP && (isDelves || i.Sender == 0)
-}
-
-// heldSignal fails with ESRCH if a thread runs, and with EINVAL if it has obeyed a stop signal.
-func heldSignal(thread int) (info signalInfo, err error) {
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(thread), 0, uintptr(unsafe.Pointer(&info)), 0, 0)
-	if errno != 0 {
-		return info, errno
-	}
-	return info, nil
-}
-
-// threadAboutToStop gives 0 if there is none.
-func (s *suspension) threadAboutToStop() int {
-	for _, thread := range s.target.ThreadList() {
-		info, err := heldSignal(thread.ThreadID())
-		if err == nil && !info.comesOfTracing() && s.wouldStop(bitOf(syscall.Signal(info.Signal))) {
-			return thread.ThreadID()
-		}
-	}
-	return 0
 }
 
 // wouldStop reports whether a set holds a stop signal that the program neither handles nor ignores.
@@ -114,7 +62,7 @@ func (s *suspension) entersGroupStop(thread int) bool {
 	const longest, period = time.Second, 100 * time.Microsecond
 	for start := time.Now(); time.Since(start) < longest; time.Sleep(period) {
 		asleep := s.isInState(thread, "S")
-		if _, err := heldSignal(thread); asleep || !errors.Is(err, unix.ESRCH) {
+		if _, err := signalOf(thread); asleep || !errors.Is(err, unix.ESRCH) {
 			return errors.Is(err, unix.EINVAL)
 		}
 	}
