@@ -25,6 +25,7 @@ func Run(t *testing.T, launch backend.Launcher, attach func(pid int) (backend.Pr
 	t.Run("an exit during a detach", s.exitDuringDetach)
 	t.Run("children", s.children)
 	t.Run("signals during stops", s.signalsDuringStops)
+	t.Run("the main thread leaves first", func(t *testing.T) { s.countHits(t, "orphan") })
 	t.Run("suspension", s.suspension)
 	t.Run("a late thread's overflow", s.lateOverflow)
 }

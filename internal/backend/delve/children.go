@@ -51,6 +51,9 @@ func (p *process) plantGuards() error {
 		if err := p.ReadMemory(code, mapping.Start); err != nil {
 			return err
 		}
+		if err := p.keepLeader(code, mapping.Start); err != nil {
+			return err
+		}
 		for _, number := range guardedCalls {
 			for _, offset := range offsetsOf(callSequence(number), code) {
 				if err := p.guard(number, mapping.Start+uint64(offset)); err != nil {

@@ -2,7 +2,8 @@
    threads churn: hit is called 200 times while threads are created nonstop
    threads spin:  3 threads call hit until told to quit
    threads suspend N: the same, until the program has sent itself signal N
-   threads crowd: one of 200 threads ends the program as soon as it is told to quit */
+   threads crowd: one of 200 threads ends the program as soon as it is told to quit
+   threads orphan: a thread joins the main one, which leaves by pthread_exit, and then calls hit */
 #include "common.h"
 
 static void *some(void *count)
@@ -38,6 +39,14 @@ static void *leave(void *unused)
     _exit(0);
 }
 
+static void *outlive(void *main_thread)
+{
+    pthread_join((pthread_t)main_thread, NULL);
+    some((void *)5);
+    done();
+    return NULL;
+}
+
 static void start(pthread_t *threads, long count, void *(*work)(void *))
 {
     for (long i = 0; i < count; i++)
@@ -63,6 +72,9 @@ int main(int argc, char **argv)
         some((void *)200);
         quit = 1;
         join(threads, 3);
+    } else if (!strcmp(argv[1], "orphan")) {
+        pthread_create(threads, NULL, outlive, (void *)pthread_self());
+        pthread_exit(NULL);
     } else if (!strcmp(argv[1], "crowd")) {
         for (int i = 0; i < 198; i++)
             start(threads, 1, idle);
