@@ -34,6 +34,8 @@ type (
 
 	// Code is a module as its runtime understands it.
 	Code = target.Code
+	// NoCode is Code with nothing to stop at or to show.
+	NoCode = target.NoCode
 	// Raiser is Code in a language with exceptions.
 	Raiser = target.Raiser
 	// Returner is Code that can show what a call returns.

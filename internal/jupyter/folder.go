@@ -1,7 +1,6 @@
 package jupyter
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/regularfile"
 )
 
 // folder is what the proxy shares with the agent's kernel.py:
@@ -71,37 +71,24 @@ func murmur2(data []byte) uint32 {
 
 // journal follows the cells that have been run.
 type journal struct {
-	path   string
-	offset int64
+	path string
+	tail regularfile.Tail[journalEntry]
 	// numbers are those that each cell's file last had.
 	numbers map[string]int
 	// request is the header of the latest cell's, to which its output refers.
 	request json.RawMessage
 }
 
+type journalEntry struct {
+	Path    string
+	Number  int
+	Request json.RawMessage
+}
+
 // update reads the lines that are new.
 func (j *journal) update() {
-	file, err := os.Open(j.path)
-	if err != nil { // ipykernel has yet to start
-		return
-	}
-	defer func() { _ = file.Close() }()
-	var added bytes.Buffer
-	if _, err := file.Seek(j.offset, 0); err == nil {
-		_, _ = added.ReadFrom(file) // what was read is still good
-	}
-	for line := range bytes.Lines(added.Bytes()) {
-		var entry struct {
-			Path    string
-			Number  int
-			Request json.RawMessage
-		}
-		if !bytes.HasSuffix(line, []byte("\n")) {
-			return
-		}
-		j.offset += int64(len(line))
-		if json.Unmarshal(line, &entry) == nil {
-			j.numbers[entry.Path], j.request = entry.Number, entry.Request
-		}
+	entries, _ := j.tail.Read(j.path) // ipykernel may have yet to start
+	for _, entry := range entries {
+		j.numbers[entry.Path], j.request = entry.Number, entry.Request
 	}
 }

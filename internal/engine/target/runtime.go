@@ -42,6 +42,24 @@ type Code interface {
 	Frames(machine *symbols.Frame, mem types.Memory) []Frame
 }
 
+// NoCode has nothing to stop at or to show. It keeps a module from later runtimes, or is embedded.
+type NoCode struct{}
+
+// Line implements Code.
+func (NoCode) Line(string, int) []Site { return nil }
+
+// Function implements Code.
+func (NoCode) Function(string) []Site { return nil }
+
+// Entries implements Code.
+func (NoCode) Entries() []uint64 { return nil }
+
+// Steps implements Code.
+func (NoCode) Steps(uint64) []uint64 { return nil }
+
+// Frames implements Code.
+func (NoCode) Frames(*symbols.Frame, types.Memory) []Frame { return nil }
+
 // Watcher is a Runtime that follows some of the program's calls, or changes its code.
 type Watcher interface {
 	// Watch comes before the Loads of each executable image. The process may be used during Load and Observe.

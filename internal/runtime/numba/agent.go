@@ -1,12 +1,10 @@
 package numba
 
 import (
-	"bytes"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +15,7 @@ import (
 	"github.com/dap-numba/dap-numba/internal/check"
 	"github.com/dap-numba/dap-numba/internal/engine"
 	"github.com/dap-numba/dap-numba/internal/launch"
+	"github.com/dap-numba/dap-numba/internal/regularfile"
 	"github.com/dap-numba/dap-numba/internal/source"
 )
 
@@ -29,7 +28,7 @@ type agent struct {
 	version  int
 	pid      int // 0 until the process exists
 	settings settings
-	read     int64 // how much of the events file has been taken
+	events   regularfile.Tail[event]
 	started  bool
 	// wanted has the functions with breakpoints, the libraries' files with any, and the checks.
 	wanted []string
@@ -226,22 +225,11 @@ func (a *agent) write(name string, data []byte) error {
 }
 
 // newEvents gives the whole lines that the agent has written since the last call.
-func (a *agent) newEvents() (events []event) {
-	file, err := os.Open(filepath.Join(a.dir, a.own("events")))
-	if err != nil { // it has not started
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	a.started = true
-	const most = 16 << 20
-	data, _ := io.ReadAll(io.NewSectionReader(file, a.read, most)) // the rest is read next time
-	for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) {
-		a.read += int64(len(line))
-		var next event
-		if json.Unmarshal(line, &next) == nil {
-			next.Notice, next.Trouble = source.WithoutColour(next.Notice), source.WithoutColour(next.Trouble)
-			events = append(events, next)
-		}
+func (a *agent) newEvents() []event {
+	events, err := a.events.Read(filepath.Join(a.dir, a.own("events")))
+	a.started = a.started || err == nil
+	for i := range events {
+		events[i].Notice, events[i].Trouble = source.WithoutColour(events[i].Notice), source.WithoutColour(events[i].Trouble)
 	}
 	return events
 }

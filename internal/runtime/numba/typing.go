@@ -14,6 +14,7 @@ import (
 // typingStop is the function that the agent calls when Numba cannot type one of the user's: see
 // agent/_dap_numba/typing_errors.py. It stands for the calls that were being compiled.
 type typingStop struct {
+	engine.NoCode
 	entry uint64
 	// description is the address of that of a typingError, in JSON, and of its length.
 	description uint64
@@ -49,11 +50,6 @@ func typingStopIn(module *symbols.Module) engine.Code {
 	at := module.Lookup("dap_numba_fail_typing", "dap_numba_typing_error")
 	return typingStop{entry: at[0], description: at[1]}
 }
-
-func (typingStop) Line(string, int) []engine.Site { return nil }
-func (typingStop) Function(string) []engine.Site  { return nil }
-func (typingStop) Entries() []uint64              { return nil }
-func (typingStop) Steps(uint64) []uint64          { return nil }
 
 func (s typingStop) Raises(filters engine.ExceptionFilters) []uint64 {
 	if s.entry == 0 || !filters.Uncaught && !filters.Raised {

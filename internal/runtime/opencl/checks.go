@@ -75,7 +75,7 @@ func (r *Runtime) Summary() (summary check.Summary) {
 
 // layerCode is the layer's, which has the one place where a checked build stops for a fault.
 type layerCode struct {
-	noCode
+	engine.NoCode
 	found uint64
 }
 

@@ -29,7 +29,7 @@ func (r *Runtime) plainKernel(module *symbols.Module) engine.Code {
 	case !module.HasDebug() || module.Debug() == nil:
 		return nil
 	case r.layer != nil:
-		return noCode{}
+		return engine.NoCode{} // or it would be taken for ordinary C
 	}
 	copied := ""
 	for _, file := range filesOf(module) {
@@ -55,12 +55,3 @@ func withoutValues(_ symbols.Call, locals []native.Local) ([]native.Local, []eng
 	}
 	return locals, nil
 }
-
-// noCode keeps a module from being taken for ordinary C.
-type noCode struct{}
-
-func (noCode) Line(string, int) []engine.Site                     { return nil }
-func (noCode) Function(string) []engine.Site                      { return nil }
-func (noCode) Entries() []uint64                                  { return nil }
-func (noCode) Steps(uint64) []uint64                              { return nil }
-func (noCode) Frames(*symbols.Frame, types.Memory) []engine.Frame { return nil }

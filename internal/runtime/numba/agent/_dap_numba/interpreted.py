@@ -13,7 +13,7 @@ import time
 from types import FrameType
 from typing import Any
 
-from . import arrays, channel, debugpy_patches, folder, untraced
+from . import arrays, channel, debugpy_options, debugpy_patches, folder, untraced
 
 __all__ = ["arrays"]  # the adapter calls into it by name
 
@@ -91,9 +91,7 @@ def _start() -> bool:
 
 
 def _connect(settings: dict[str, Any]) -> None:
-    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")  # or it warns of Python's frozen modules
-    # Its way of rewriting bytecode is invisible to a frame that is already running.
-    os.environ.setdefault("PYDEVD_USE_FRAME_EVAL", "NO")
+    debugpy_options.set_defaults()
     path = sys.path[:]
     sys.path += [settings["path"]] if settings["path"] else []
     try:

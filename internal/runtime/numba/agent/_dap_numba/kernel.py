@@ -8,15 +8,13 @@ import os
 import sys
 from typing import Any
 
-from . import cells, failures, interrupting, tracebacks
+from . import cells, debugpy_options, failures, interrupting, tracebacks
 
 
 def main() -> None:
     cell_folder = os.environ.pop("DAP_NUMBA_CELLS")
     folder = os.path.dirname(cell_folder)
-    # As interpreted.py would, but ipykernel imports debugpy first.
-    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
-    os.environ.setdefault("PYDEVD_USE_FRAME_EVAL", "NO")
+    debugpy_options.set_defaults()
     if sys.path[0] == os.getcwd():  # as ipykernel_launcher does: a file beside the notebook must not hide a module
         del sys.path[0]
     launcher = importlib.util.find_spec("ipykernel_launcher")
