@@ -51,6 +51,22 @@ def triangle(n):
 
 
 @njit
+def walk(row):
+    s, k, items = 0, 1, [0]  # holds row[5] == 5
+    for i, value in enumerate(row):
+        s += row[i] + row[k - 1] - value  # holds k == i + 1 and value == i and s == i * (i - 1) // 2
+        k += 1
+    while k > 1:
+        s -= row[k - 2]  # holds s == (k - 1) * (k - 2) // 2
+        k -= 1
+    for value in row[1:200]:
+        items.append(value)  # holds len(items) == value and items[-1] == value - 1
+    for item in items:
+        s += item  # holds s == item * (item - 1) // 2
+    return s  # holds s == 19900 and k == 1
+
+
+@njit
 def nest(short, long, stop):
     turns, tally = 0, Tally()
     while not stop[0]:
@@ -63,7 +79,7 @@ def nest(short, long, stop):
         hashed = 0  # holds last == long[1].sum()
         for k in range(len(long[0])):
             hashed += k ^ 1  # holds hashed == k * (k - 1) // 2 + k % 2
-        steps = collatz(27) + triangle(20)  # holds hashed == 4498500
+        steps = collatz(27) + triangle(20) + walk(long[0]) - 19900  # holds hashed == 4498500
         if total + last + hashed + steps + fresh[1] != 6680 + 4501500 + 4498500 + 321 + turns:  # holds steps == 321
             return False
         turns += 1

@@ -17,7 +17,7 @@ from .. import flow
 from ..hooks import Original, around
 from ..probes import Probe
 from ..writable import reads
-from .effects import Effect, subscript
+from .effects import Effect, is_column, position_in_tuple, subscript
 from .graph import Graph, source_of
 from .steps import Step
 
@@ -107,8 +107,17 @@ def _lender(graph: Graph, step: Step) -> str | None:
         value.op in _PARTS or subscript(step.statement)
     ):
         return source.name if value.op != "pair_first" or typ.first_type == result else None
-    is_member = isinstance(typ, types.ClassInstanceType) and value.op == "getattr"
-    return source.name if is_member and isinstance(result, (types.Array, types.BoundFunction)) else None
+    is_part = position_in_tuple(graph, step.statement) is not None or is_column(graph, step.statement)
+    return source.name if is_part or _is_own_attribute(typ, value, result) else None
+
+
+def _is_own_attribute(owner: types.Type, value: ir.Expr, result: types.Type) -> bool:
+    if value.op != "getattr":
+        return False
+    if isinstance(result, types.BoundFunction):
+        return bool(result.this == owner)
+    is_transpose = isinstance(owner, types.Array) and value.attr == "T"
+    return is_transpose or isinstance(owner, types.ClassInstanceType) and isinstance(result, types.Array)
 
 
 def _keep_counts(original: Original, function: Any, *args: Any, **kwargs: Any) -> Any:

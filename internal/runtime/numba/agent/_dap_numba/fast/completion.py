@@ -35,11 +35,12 @@ class Draft:
         self.names = Names(recorder.record.identity)
         recorder.record.fast = {"cookie": self.names.cookie}  # a parallel loop's workers need this much
         self.steps = steps_of(graph, recorder.record)
-        self.proofs = {loop: Proof(graph, loop) for loop in graph.loops if loop.is_flat}
+        self.transfer = Transfer(lower, graph, list(recorder.positions.values()))
+        flat = (loop for loop in graph.loops if loop.is_flat)
+        self.proofs = {loop: Proof(graph, loop, self.transfer.has_private_iterator(loop)) for loop in flat}
         for proof in self.proofs.values():
             for key in proof.covered:
                 self.steps[key].is_proven = True
-        self.transfer = Transfer(lower, graph, list(recorder.positions.values()))
         self.given_record = self._argument("dap_given")
         self.kept = self._argument("dap_kept")
         self.shadow = Shadow(lower, recorder, copies, self.kept)

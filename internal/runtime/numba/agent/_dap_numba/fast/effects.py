@@ -9,7 +9,8 @@ from typing import Any
 from numba.core import ir, types
 
 from ..probes import Probe
-from .graph import Graph
+from .graph import Graph, operation_of
+from .iterators import LIST_ITERATORS, sources
 
 
 class Effect(enum.IntEnum):
@@ -44,6 +45,16 @@ _SINGLE_INSTRUCTIONS = frozenset(
     """abs absolute bool ceil complex conj conjugate copysign degrees divmod fabs float floor fmax fmin int isfinite
     isinf isnan max maximum min minimum radians rint round sign sqrt square trunc""".split()
 )
+_RANGES = (types.RangeType, types.RangeIteratorType, types.NumpyNdIndexType)
+_SEQUENCES = (
+    types.Buffer,
+    types.ArrayIterator,
+    types.NumpyFlatType,
+    types.NumpyNdEnumerateType,
+    types.BaseTuple,
+    types.UniTupleIter,
+)
+_LISTS = (types.List, types.ListType)
 _ITERABLE_MAKERS = ("range", "prange", "enumerate", "zip", "slice", "len")
 
 
@@ -53,14 +64,22 @@ def is_scalar(typ: types.Type) -> bool:
     return isinstance(typ, _SCALARS)
 
 
+def _is_sequence(typ: types.Type) -> bool:
+    if isinstance(typ, _LISTS):
+        return is_scalar(typ.dtype)
+    if isinstance(typ, LIST_ITERATORS):
+        return is_scalar(typ.yield_type)
+    return isinstance(typ, _SEQUENCES)
+
+
 def is_counted_out(typ: types.Type) -> bool:
     """Say whether going through something is mere counting."""
-    if isinstance(typ, types.EnumerateType):
-        return is_counted_out(typ.source_type)
-    if isinstance(typ, types.ZipType):
-        return all(is_counted_out(source) for source in typ.source_types)
-    ranges = (types.RangeType, types.RangeIteratorType)
-    return isinstance(typ, (*ranges, types.Array, types.ArrayIterator, types.BaseTuple, types.UniTupleIter))
+    return all(isinstance(source, _RANGES) or _is_sequence(source) for source in sources(typ))
+
+
+def is_bounded_by_memory(typ: types.Type) -> bool:
+    """Say whether going through something ends with the items of a sequence."""
+    return any(map(_is_sequence, sources(typ)))
 
 
 def subscript(statement: ir.Stmt) -> tuple[ir.Var, ir.Var | None, Any] | None:
@@ -92,6 +111,32 @@ def axes(graph: Graph, index: ir.Var | None, value: Any) -> list[bool] | None:
     return [isinstance(part, integer) for part in parts]
 
 
+def is_column(graph: Graph, statement: ir.Stmt) -> bool:
+    """Say whether a statement takes one field of a whole array of records, which gives a view."""
+    operation = operation_of(statement)
+    if operation not in ("getattr", "static_getitem"):
+        return False
+    owner, result = graph.typemap[statement.value.value.name], graph.typemap[statement.target.name]
+    name = statement.value.attr if operation == "getattr" else statement.value.index
+    has_fields = isinstance(owner, types.Array) and isinstance(owner.dtype, types.Record)
+    return has_fields and isinstance(name, str) and name in owner.dtype.fields and isinstance(result, types.Array)
+
+
+def position_in_tuple(graph: Graph, assignment: ir.Assign) -> int | None:
+    """Give that of the member which an assignment takes as it is, by a constant or by name."""
+    value, operation = assignment.value, operation_of(assignment)
+    members = graph.typemap[value.value.name] if operation in ("getattr", "static_getitem") else None
+    if not isinstance(members, types.BaseTuple):
+        return None
+    if operation == "static_getitem" and type(value.index) is int:
+        position = value.index % len(members)
+    elif operation == "getattr" and value.attr in getattr(members, "fields", ()):
+        position = members.fields.index(value.attr)
+    else:
+        return None
+    return int(position) if members[position] == graph.typemap[assignment.target.name] else None
+
+
 def effect_of(graph: Graph, statement: ir.Stmt) -> Effect:
     if indexed := subscript(statement):
         return _of_subscript(graph, statement, *indexed)
@@ -108,14 +153,16 @@ def _of_subscript(graph: Graph, statement: ir.Stmt, owner: ir.Var, index: ir.Var
     typ, is_read = graph.typemap[owner.name], isinstance(statement, ir.Assign)
     item = graph.typemap[(statement.target if is_read else statement.value).name]
     integers = axes(graph, index, value)
-    if isinstance(typ, types.BaseTuple) and is_read:
+    if isinstance(typ, types.BaseTuple) and is_read or is_column(graph, statement):
         return Effect.NONE
-    if isinstance(typ, types.Array) and integers is not None:
+    if isinstance(typ, types.Record) and is_read and isinstance(item, (types.NestedArray, types.Record)):
+        return Effect.NONE  # it only gives an address
+    if isinstance(typ, types.Buffer) and integers is not None:
         is_element = sum(integers) == typ.ndim
         if is_read:
             return Effect.READ if is_element else Effect.NONE
         return Effect.WRITE if is_element else Effect.OPAQUE
-    is_item = isinstance(typ, types.Record) or isinstance(typ, (types.List, types.ListType)) and integers == [True]
+    is_item = isinstance(typ, types.Record) or isinstance(typ, (*_LISTS, types.NumpyFlatType)) and integers == [True]
     if is_item and is_scalar(item):
         return Effect.READ if is_read else Effect.WRITE
     return Effect.OPAQUE

@@ -23,12 +23,15 @@ class Loop:
     head: int
     body: set[int]
     latches: list[int]
+    # The block at the start of each edge that leaves it.
+    tests: list[int]
     inner: list[Loop] = field(default_factory=list)
     # The getiter of a for loop that is left only when that is exhausted.
     source: ir.Assign | None = None
     # The arguments of its range, with None for those that are not constants.
     bounds: tuple[int | None, int | None, int | None] | None = None
     # A flat loop has a source, and only short ones inside it. Those count as straight code.
+    # Or else it has one test, and no loop inside it.
     is_flat: bool = False
 
     @property
@@ -126,10 +129,19 @@ class Graph:
     def is_on_every_turn(self, label: int, loop: Loop) -> bool:
         return all(label in self._cfg.dominators()[latch] for latch in loop.latches)
 
+    def after(self, label: int, loop: Loop) -> set[int]:
+        """Give the blocks that can follow one in the same turn of a loop."""
+        found, waiting = set[int](), [label]
+        while waiting:
+            new = {target for target, _ in self._cfg.successors(waiting.pop())} & loop.body - {loop.head} - found
+            found |= new
+            waiting += new
+        return found
+
     def _make_loop(self, head: int, body: set[int]) -> Loop:
         edges = [(label, target) for label in body for target in self.blocks[label].terminator.get_targets()]
-        loop = Loop(head, set(body), [label for label, target in edges if target == head])
         leaving = [label for label, target in edges if target not in body]
+        loop = Loop(head, set(body), [label for label, target in edges if target == head], leaving)
         nexts = list(self.blocks[head].find_exprs("iternext"))
         if leaving != [head] or len(nexts) != 1 or not self.expression(nexts[0].value, "getiter"):
             return loop
@@ -156,7 +168,8 @@ class Graph:
                 {outermost[label].head: outermost[label] for label in loop.body & outermost.keys()}.values()
             )
             outermost.update(dict.fromkeys(loop.body, loop))
-            loop.is_flat = loop.source is not None and all(i.is_flat and i.short_range for i in loop.inner)
+            are_short = all(inner.is_flat and inner.short_range for inner in loop.inner)
+            loop.is_flat = are_short if loop.source else len(loop.tests) == 1 and not loop.inner
         for loop in reversed(outwards):
             outer = self.around.get(loop.head)
             if outer is None or not outer.is_flat:

@@ -16,6 +16,7 @@ from .graph import Graph, Loop
 from .proofs import Proof
 from .shadow import Shadow
 from .steps import Step
+from .terms import Values
 from .transfer import Transfer
 
 # So many turns of a bare loop take less than a tenth of a second, and a call that gives up wastes a few microseconds.
@@ -34,24 +35,12 @@ class Loops:
         self._transfer = transfer
         self._postponed: dict[Loop, llvm.Value] = {}
 
-    def _counter(self, loop: Loop, which: str) -> llvm.Value:
-        builder, name = self._builder, self._graph.iterator_of(loop)
-        if which == "step":
-            value = builder.extract_value(self._lower.loadvar(name), self._transfer.step_position(name))
-        else:
-            value = builder.load(self._transfer.range_counters(loop)[which == "count"])
-        # Numba reads a count as signed, whatever the range's type.
-        typ = self._lower.typeof(name).yield_type
-        typ = types.Integer.from_bitwidth(typ.bitwidth, signed=typ.signed or which == "count")
-        return self._lower.context.cast(builder, value, typ, types.intp)
-
     def is_proven(self, loop: Loop) -> llvm.Value:
-        if loop not in self._proofs:
-            return cgutils.true_bit
-        return self._proofs[loop].emit(self._lower, lambda which: self._counter(loop, which))
+        return self._proofs[loop].emit(self._lower) if loop in self._proofs else cgutils.true_bit
 
     def is_brief(self, loop: Loop) -> llvm.Value:
-        return self._builder.icmp_signed("<=", self._counter(loop, "count"), WORD(_MOST_QUIET_TURNS))
+        turns = Values(self._lower).of(("turns_left", ("variable", self._graph.iterator_of(loop))))
+        return self._builder.icmp_signed("<=", turns, WORD(_MOST_QUIET_TURNS))
 
     def _rest(self, loop: Loop, typ: llvm.Type) -> llvm.Value:
         if loop not in self._postponed:
@@ -73,18 +62,23 @@ class Loops:
             builder.branch(gate)
 
 
-def deny_overflow(lower: Any, iternext: ir.Assign, since: int) -> None:
+def deny_overflow(lower: Any, iternext: ir.Assign, since: int, loop: Loop | None) -> None:
     """A range's counter stays within its bounds, so an index from it needs no wrapping round.
 
     In a plain build LLVM works that out, but our tests before a loop can put it off the scent.
     since is how many blocks the function had before the statement.
     """
     typ = lower.typeof(iternext.value.value.name)
-    if isinstance(typ, types.RangeIteratorType) and typ.yield_type.signed:
-        for block in lower.function.blocks[since:]:
-            for instruction in block.instructions:
-                if instruction.opname == "add":
-                    instruction.flags.append("nsw")
+    if not isinstance(typ, types.RangeIteratorType) or not typ.yield_type.signed:
+        return
+    _, stop, step = loop and loop.bounds or (None, None, None)
+    counts_down_to_zero = stop is not None and step is not None and stop >= -1 and step < 0
+    builder = lower.builder
+    for advance in [i for block in lower.function.blocks[since:] for i in block.instructions if i.opname == "add"]:
+        advance.flags.append("nsw")
+        if counts_down_to_zero:
+            with builder.goto_block(advance.parent):
+                builder.assume(builder.icmp_signed(">=", advance.operands[0], advance.type(0)))
 
 
 class Doubt(NamedTuple):
@@ -95,6 +89,9 @@ class Doubt(NamedTuple):
 
 
 def doubts(graph: Graph, recorder: Recorder, steps: dict[int, Step], loop: Loop) -> list[Doubt]:
+    if loop.source is None:  # it may be left in the middle of a turn
+        return []
+
     def assigned(statement: ir.Stmt) -> frozenset[int]:
         is_store = isinstance(statement, Probe) and isinstance(statement.action, Store)
         found = recorder.record.locals_for(statement.action.variable) if is_store else ()

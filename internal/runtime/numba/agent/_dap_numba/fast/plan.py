@@ -10,7 +10,7 @@ from numba.core import ir
 
 from .. import flow
 from ..describe import Description
-from .effects import Effect, is_counted_out
+from .effects import Effect, is_bounded_by_memory
 from .graph import Graph, Kind, Loop
 from .names import ANYTHING
 from .proofs import Proof
@@ -64,7 +64,13 @@ class Plan:
         return self._junctions[Kind.EXIT, loop]
 
     def _can_be_bare(self, loop: Loop) -> bool:
-        if not loop.is_flat or loop.source is None or not is_counted_out(self._graph.typemap[loop.source.target.name]):
+        """Its end must be near, or a pause would wait for it: a range can be taken in chunks."""
+        if not loop.is_flat:
+            return False
+        is_over_items = loop.source and is_bounded_by_memory(self._graph.typemap[loop.source.target.name])
+        if not (loop.bounds or is_over_items or self._proofs[loop].bounds_the_loop):
+            return False
+        if any(step.effect == Effect.OPAQUE for step in self.inside[loop]):  # a field may have proved to be a property
             return False
         return all(step.effect == Effect.NONE or step.is_proven for step in self.inside[loop])
 

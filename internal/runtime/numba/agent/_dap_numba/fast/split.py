@@ -9,6 +9,7 @@ from typing import Any
 from llvmlite import ir as llvm
 from numba.core import cgutils, codegen, ir, types
 from numba.core.unsafe import eh
+from numba.cpython import listobj
 
 from ..hooks import Original, around
 from ..probes import Lend, Line, Probe, Store
@@ -99,7 +100,8 @@ class Split:
                 lower_statement(statement)
             self._draft.transfer.after(statement)
             if operation_of(statement) == "iternext":
-                loops.deny_overflow(self._lower, statement, blocks)
+                loop = self._graph.heads.get(self._graph.labels.get(id(statement), -1))
+                loops.deny_overflow(self._lower, statement, blocks, loop)
         elif isinstance(action, Lend):
             recorder.emit(statement)
         else:
@@ -167,10 +169,20 @@ class Split:
 
 @around(cgutils, "do_boundscheck")
 def _check_bounds(original: Original, context: Any, builder: Any, *args: Any, **kwargs: Any) -> None:
+    with _where_unproven(builder):
+        original(context, builder, *args, **kwargs)
+
+
+@around(listobj._ListPayloadMixin, "guard_index")
+def _check_list_index(original: Original, instance: Any, *args: Any, **kwargs: Any) -> None:
+    with _where_unproven(instance._builder):
+        original(instance, *args, **kwargs)
+
+
+def _where_unproven(builder: llvm.IRBuilder) -> contextlib.AbstractContextManager[None]:
     """The fast code has no need of a check that was made before the loop."""
     split = split_of(builder)
-    with split.copies.only(split.checking) if split and split.checking != EVERY else contextlib.nullcontext():
-        original(context, builder, *args, **kwargs)
+    return split.copies.only(split.checking) if split and split.checking != EVERY else contextlib.nullcontext()
 
 
 def split_of(builder: llvm.IRBuilder) -> Split | None:

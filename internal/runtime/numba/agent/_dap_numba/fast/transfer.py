@@ -109,6 +109,9 @@ class Transfer:
     def is_self_contained(self, typ: types.Type) -> bool:
         return not any(self._parts(typ))
 
+    def has_private_iterator(self, loop: Loop) -> bool:
+        return loop.source is not None and self._is_private(loop.source.value.value)
+
     def _is_private(self, var: ir.Var) -> bool:
         """Say whether no other variable can reach a value's counters."""
         if not any(isinstance(typ, _EPHEMERAL) for _, typ in self._parts(self._graph.typemap[var.name])):
@@ -191,14 +194,14 @@ class Transfer:
         builder, name = self._builder, self._graph.iterator_of(loop)
         if step is None:
             return
-        place = cgutils.gep_inbounds(builder, self._lower.varmap[name], 0, self.step_position(name))
+        place = cgutils.gep_inbounds(builder, self._lower.varmap[name], 0, self._step_position(name))
         builder.store(place.type.pointee(step), place)
         if start is not None and step > 0 and self._lower.typeof(name).yield_type.signed:
             place = self.range_counters(loop)[0]
             counter, least = builder.load(place), place.type.pointee(start)
             builder.store(builder.select(builder.icmp_signed(">", counter, least), counter, least), place)
 
-    def step_position(self, name: str) -> int:
+    def _step_position(self, name: str) -> int:
         return int(self._lower.context.data_model_manager[self._lower.typeof(name)].get_field_position("step"))
 
 
