@@ -1,13 +1,9 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
@@ -18,8 +14,8 @@ func BenchmarkNumbaChecks(b *testing.B) {
 	table := "| Function | Plain run, one thread | `check` |\n|---|---|---|\n"
 	var ratios []float64
 	for _, script := range []string{"everyday.py", "parallel.py"} {
-		plain := timeScript(b, script, testenv.New.Python)
-		checked := timeScript(b, script, under("check")...)
+		plain := timeScript(b, []string{testenv.New.Python}, script)
+		checked := timeScript(b, under("check"), script)
 		for i, row := range plain {
 			ratios = append(ratios, checked[i].Run/row.Run)
 			table += fmt.Sprintf("| %s | %.1f ms | %.1f× |\n", row.Title, row.Run*1e3, ratios[len(ratios)-1])
@@ -34,9 +30,9 @@ func BenchmarkNumbaChecks(b *testing.B) {
 func BenchmarkKernelChecks(b *testing.B) {
 	testenv.RequireProgram(b, "oclgrind")
 	const script = "kernels_once.py"
-	plain := timeScript(b, script, testenv.New.Python)
-	checked := timeScript(b, script, under("check")...)
-	simulated := timeScript(b, script, slices.Concat(oclgrind, []string{testenv.Old.Python})...)
+	plain := timeScript(b, []string{testenv.New.Python}, script)
+	checked := timeScript(b, under("check"), script)
+	simulated := timeScript(b, slices.Concat(oclgrind, []string{testenv.Old.Python}), script)
 	table := "| Kernel | Plain run | `check` | Oclgrind | Oclgrind over `check` (≥ 30×) |\n|---|---|---|---|---|\n"
 	var ratios []float64
 	for i, row := range plain {
@@ -49,15 +45,4 @@ func BenchmarkKernelChecks(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	fmt.Printf("\n%s| **Geometric mean** | | | | %.0f× |\n\n", table, geometricMean(ratios))
-}
-
-// timeScript fails on a finding too.
-func timeScript(b *testing.B, script string, command ...string) (rows []everydayTimes) {
-	path := filepath.Join(testenv.Root(), "e2e", "testdata", "bench", script)
-	o, err := hostProgram{testenv.New.Python, []string{path}, b.TempDir(), time.Hour}.
-		run(slices.Concat([]string{"env", "NUMBA_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"}, command)...)
-	if err != nil || json.NewDecoder(strings.NewReader(o.stdout)).Decode(&rows) != nil {
-		b.Fatalf("%v: %v\n%s%s", command, err, o.stdout, o.stderr)
-	}
-	return rows
 }

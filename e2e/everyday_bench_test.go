@@ -7,23 +7,25 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/dap-numba/dap-numba/internal/testenv"
 )
 
-// everydayTimes is a row of what everyday.py prints.
+// everydayTimes is a row of what timing.py prints.
 type everydayTimes struct {
 	Title             string
 	Run, Compile, Sum float64
 }
 
-func runEveryday(b *testing.B, prefix []string, arguments ...string) (rows []everydayTimes) {
-	script := filepath.Join(testenv.Root(), "e2e", "testdata", "bench", "everyday.py")
-	program := hostProgram{testenv.New.Python, append([]string{script}, arguments...), b.TempDir(), time.Hour}
+// timeScript fails on a finding too, and on a function that falls back to a slower build.
+func timeScript(b *testing.B, prefix []string, script string, arguments ...string) (rows []everydayTimes) {
+	path := filepath.Join(testenv.Root(), "e2e", "testdata", "bench", script)
+	program := hostProgram{testenv.New.Python, append([]string{path}, arguments...), b.TempDir(), time.Hour}
 	o, err := program.run(slices.Concat([]string{"env", "NUMBA_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"}, prefix)...)
-	if err != nil || o.stderr != "" || json.Unmarshal([]byte(o.stdout), &rows) != nil {
+	if err != nil || strings.Contains(o.stderr, "dap-numba:") || json.NewDecoder(strings.NewReader(o.stdout)).Decode(&rows) != nil {
 		b.Fatalf("%v: %v\n%s%s", prefix, err, o.stdout, o.stderr)
 	}
 	return rows
@@ -32,14 +34,19 @@ func runEveryday(b *testing.B, prefix []string, arguments ...string) (rows []eve
 func under(command string) []string { return []string{binary, command, "--python", testenv.New.Python} }
 
 // BenchmarkEverydayFunctions prints the table of Numba functions in docs/measurements.md. No breakpoint is set.
-func BenchmarkEverydayFunctions(b *testing.B) {
+func BenchmarkEverydayFunctions(b *testing.B) { compareWithPlain(b, "everyday.py") }
+
+// BenchmarkLoopForms prints the same for the ways to write a loop.
+func BenchmarkLoopForms(b *testing.B) { compareWithPlain(b, "loops.py") }
+
+func compareWithPlain(b *testing.B, script string) {
 	testenv.New.Require(b)
 	const rounds = 2
 	ways := [][]string{{testenv.New.Python}, {"NUMBA_BOUNDSCHECK=1", testenv.New.Python}, under("run"), under("exec")}
 	best := make([][]everydayTimes, len(ways))
 	for range rounds { // by turns, so that a busy moment costs everyone alike
 		for way, prefix := range ways {
-			rows := runEveryday(b, prefix)
+			rows := timeScript(b, prefix, script)
 			for i, earlier := range best[way] {
 				rows[i].Run, rows[i].Compile = min(rows[i].Run, earlier.Run), min(rows[i].Compile, earlier.Compile)
 			}
@@ -57,7 +64,7 @@ func BenchmarkEverydayFunctions(b *testing.B) {
 		for column, ratio := range ratios {
 			columns[column] = append(columns[column], ratio)
 		}
-		table += fmt.Sprintf("| %s | %.1f ms | %.2f× | %.2f× | %.2f× | %.2f s | %.2f× |\n",
+		table += fmt.Sprintf("| %s | %.2f ms | %.2f× | %.2f× | %.2f× | %.2f s | %.2f× |\n",
 			plain.Title, plain.Run*1e3, ratios[0], ratios[1], ratios[2], plain.Compile, ratios[3])
 	}
 	summary := func(title string, of func([]float64) float64) {
@@ -82,8 +89,8 @@ func BenchmarkBranches(b *testing.B) {
 	testenv.New.Require(b)
 	table := "| Branches | Plain compile | Under `run` |\n|---|---|---|\n"
 	for _, count := range []int{100, 400, 2000} {
-		plain := runEveryday(b, []string{testenv.New.Python}, strconv.Itoa(count))[0]
-		debugged := runEveryday(b, under("run"), strconv.Itoa(count))[0]
+		plain := timeScript(b, []string{testenv.New.Python}, "everyday.py", strconv.Itoa(count))[0]
+		debugged := timeScript(b, under("run"), "everyday.py", strconv.Itoa(count))[0]
 		table += fmt.Sprintf("| %d | %.1f s | %.2f× |\n", count, plain.Compile, debugged.Compile/plain.Compile)
 	}
 	b.ReportMetric(0, "ns/op")

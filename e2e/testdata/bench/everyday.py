@@ -1,30 +1,20 @@
-"""Times everyday kinds of Numba function, in CPU seconds, and prints JSON.
+"""Times everyday kinds of Numba function.
 
 With a number, it times the compiling of one function that has so many branches instead.
 """
 
-import json
 import math
 import runpy
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 from numba import float64, int64, njit, prange, stencil, vectorize
 from numba.experimental import jitclass
 from numba.typed import Dict, List
+from timing import CALLS, case, report
 
 random = np.random.default_rng(7)
-CALLS = {}
-
-
-def case(title, *arguments):
-    def register(function):
-        CALLS[title] = (function, arguments)
-        return function
-
-    return register
 
 
 def singles(count):
@@ -326,25 +316,10 @@ def darts(throws):
     return inside
 
 
-def timed(function, *arguments):
-    start = time.process_time()
-    result = function(*arguments)
-    return time.process_time() - start, result
-
-
-def measure(title, function, arguments):
-    first, result = timed(function, *arguments)
-    best = min(timed(function, *arguments)[0] for _ in range(7))
-    return {"title": title, "run": best, "compile": first - best, "sum": float(np.sum(result, dtype=np.float64))}
-
-
 def branching(count):
     lines = [f"    if x > {limit}: y += {limit}\n" for limit in range(count)]
     Path("branching.py").write_text("def ladder(x):\n    y = x\n" + "".join(lines) + "    return y\n")
     return njit(runpy.run_path("branching.py")["ladder"])
 
 
-njit(lambda values: values.sum() + np.ones(1)[0])(np.ones(2))  # Numba's own start is charged to no kernel
-if sys.argv[1:]:
-    CALLS = {"branches": (branching(int(sys.argv[1])), (9.5,))}
-print(json.dumps([measure(title, *call) for title, call in CALLS.items()]))
+report({"branches": (branching(int(sys.argv[1])), (9.5,))} if sys.argv[1:] else CALLS)

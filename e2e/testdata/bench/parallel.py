@@ -1,11 +1,10 @@
-"""Times everyday kinds of prange loop, in CPU seconds, and prints JSON as everyday.py does."""
+"""Times everyday kinds of prange loop."""
 
-import json
 import math
-import time
 
 import numpy as np
 from numba import njit, prange
+from timing import report
 
 random = np.random.default_rng(7)
 
@@ -109,11 +108,4 @@ CALLS = {
 }
 
 
-def timed(function, *arguments):
-    start = time.process_time()
-    function(*arguments)
-    return time.process_time() - start
-
-
-rows = [{"title": f"{title}, prange", "run": min(timed(*call) for _ in range(8))} for title, call in CALLS.items()]
-print(json.dumps(rows))
+report({f"{title}, prange": (function, arguments) for title, (function, *arguments) in CALLS.items()})
