@@ -25,7 +25,8 @@ func timeScript(b *testing.B, prefix []string, script string, arguments ...strin
 	path := filepath.Join(testenv.Root(), "e2e", "testdata", "bench", script)
 	program := hostProgram{testenv.New.Python, append([]string{path}, arguments...), b.TempDir(), time.Hour}
 	o, err := program.run(slices.Concat([]string{"env", "NUMBA_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"}, prefix)...)
-	if err != nil || strings.Contains(o.stderr, "dap-numba:") || json.NewDecoder(strings.NewReader(o.stdout)).Decode(&rows) != nil {
+	hasNotice := o.stderr != "" && !slices.Contains(prefix, "check") // which always prints a summary
+	if err != nil || hasNotice || json.NewDecoder(strings.NewReader(o.stdout)).Decode(&rows) != nil {
 		b.Fatalf("%v: %v\n%s%s", prefix, err, o.stdout, o.stderr)
 	}
 	return rows
