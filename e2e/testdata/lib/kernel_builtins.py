@@ -35,7 +35,7 @@ OF_INTEGERS = {
 # Nothing tiny: in this vector, PoCL 3.1 and 7.1 give 0.01 for the sine of 1e-5f.
 CORNERS = "0, -0.0f, 1, -1, 0.5f, -1.5f, 2, 1000, 20, 1.0001f, 0.9999f, M_PI, 2.5f, INFINITY, -INFINITY, NAN"
 # With AVX-512, PoCL 3.1 gets these wrong for a double16 of corners: fmod(1000, 1) is 0.9765625.
-BY_LANE = ("fmod(", "remainder(", "pow(", "powr(", "pown(")
+BY_LANE = ("fmod(", "remainder(", "pow(", "powr(", "pown(", "rootn(")
 
 MATH = "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2".split()
 LIMITS = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP".split()

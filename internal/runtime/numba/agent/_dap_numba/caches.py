@@ -63,6 +63,18 @@ def _using(cache: caching.Cache, files: caching.IndexDataCacheFile) -> caching.C
     return other
 
 
+_bypassed: set[str] = set()
+
+
+def _say_bypassed(function: str, folder: str) -> None:
+    if folder not in _bypassed:
+        _bypassed.add(folder)
+        channel.send(
+            notice=f"Numba's cache of {function} is not used, nor that of your other functions. If a plain run gives "
+            f'other results, that cache is stale: delete {folder}. "noDebug" uses it.'
+        )
+
+
 @around(caching.Cache, "load_overload")
 def _load(original: Original, cache: caching.Cache, signature: Any, context: Any) -> Any:
     code, files = cache._py_func.__code__, _own_files(cache)
@@ -70,10 +82,7 @@ def _load(original: Original, cache: caching.Cache, signature: Any, context: Any
         if found := original(cache, signature, context):
             return found
     elif cache._enabled and cache._index_key(signature, context.codegen()) in cache._cache_file._load_index():
-        channel.send(
-            notice=f"Numba's cache of {scopes.qualified_name(code)} is not used. If a plain run gives other results, "
-            f'that cache is stale: delete {cache._cache_path}. "noDebug" uses it.'
-        )
+        _say_bypassed(scopes.qualified_name(code), cache._cache_path)
     with contextlib.suppress(stored.OutOfDate):
         return original(_using(cache, files), signature, context) if files else None
     return None
