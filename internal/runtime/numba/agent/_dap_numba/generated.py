@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import dis
 import hashlib
 import importlib.util
 import linecache
@@ -105,7 +106,7 @@ def _parts(code: CodeType) -> Iterator[CodeType]:
 def _likeness(code: CodeType) -> tuple[Any, ...]:
     """Leave out the flags, which depend on the __future__ imports of the code that called exec."""
     constants = [_likeness(c) if isinstance(c, CodeType) else repr(c) for c in code.co_consts]
-    return (code.co_name, code.co_code, code.co_names, code.co_varnames, list(code.co_lines()), constants)
+    return (code.co_name, code.co_code, code.co_names, code.co_varnames, list(dis.findlinestarts(code)), constants)
 
 
 def _write(text: Text) -> Found | None:
