@@ -38,7 +38,8 @@ func newBreakpoints(host debugger.Host, plan *launch.Plan, agent Agent, hits *hi
 }
 
 // set replaces a source's. If the process is frozen, debugpy cannot take them until it moves.
-func (b *breakpoints) set(source string, given []*debugger.Breakpoint, isFrozen bool) {
+// If debugpy has the stop, it takes them before any request to go on.
+func (b *breakpoints) set(source string, given []*debugger.Breakpoint, isFrozen, isSuspended bool) {
 	previous := b.bySource[source]
 	var entries []*entry
 	for _, breakpoint := range given {
@@ -56,8 +57,10 @@ func (b *breakpoints) set(source string, given []*debugger.Breakpoint, isFrozen 
 	if !slices.EqualFunc(previous, entries, isSame) {
 		b.send(source)
 	}
-	mustStart := b.server == nil && slices.ContainsFunc(b.all(), func(e *entry) bool { return e.needed })
-	mustCatchUp := b.unanswered > 0 && isFrozen // or the very next line might be missed
+	isNeeded := func(e *entry) bool { return e.needed }
+	mustStart := b.server == nil && slices.ContainsFunc(b.all(), isNeeded)
+	// Or the very next line might be missed, as in a cell that is run as soon as its breakpoint is set.
+	mustCatchUp := b.unanswered > 0 && (isFrozen || !isSuspended && slices.ContainsFunc(entries, isNeeded))
 	if b.lacking == "" && (mustStart || mustCatchUp) {
 		b.agent.HoldMainThread()
 	}

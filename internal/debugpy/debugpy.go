@@ -153,7 +153,7 @@ func (d *Debugger) noteOutput(body json.RawMessage) {
 // SetBreakpoints implements debugger.Debugger.
 func (d *Debugger) SetBreakpoints(source string, breakpoints []*debugger.Breakpoint) {
 	if !d.closed {
-		d.breakpoints.set(source, breakpoints, d.process.State() == debugger.Stopped)
+		d.breakpoints.set(source, breakpoints, d.process.State() == debugger.Stopped, d.suspension != nil)
 	}
 }
 

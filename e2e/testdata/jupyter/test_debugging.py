@@ -89,6 +89,16 @@ class JupyterLab(KernelTest):
         with self.assertRaisesRegex(Refusal, "debugging is off"):
             self.ask("pause", threadId=1)
 
+    def test_cell_that_follows_its_breakpoint_at_once(self):
+        self.switch_on()
+        for number in range(60):
+            cell = f"x = {number}"
+            path = self.ask("dumpCell", code=cell)["sourcePath"]
+            noting = {"line": 1, "condition": f"globals().update(seen={number})"}
+            self.ask("setBreakpoints", source={"path": path}, breakpoints=[noting])
+            self.execute(cell)
+            self.assertEqual(self.execute("print(seen)"), f"{number}\n")
+
     def test_cells_that_change(self):
         self.switch_on()
         edited = "\n\n" + TOTAL.replace("0.0", "1.0")
